@@ -1,0 +1,11 @@
+//! Tumble.
+
+mod model;
+
+pub use glam;
+pub use wgpu;
+
+pub use model::{
+    Body, BodyHandle, BodyKind, BodyState, Compound, Contact, ContactEvent, Error, EventKind, Groups, Hull, Mass,
+    MassProperties, Material, Mesh, Part, Ray, RayHit, Result, Settings, Shape, Stats, Tuning, limits,
+};

@@ -1,0 +1,22 @@
+//! Plain data shared by every layer. Nothing here knows of wgpu.
+
+mod body;
+pub(crate) mod check;
+mod error;
+pub(crate) mod geometry;
+pub mod limits;
+mod mass;
+pub(crate) mod piece;
+mod report;
+mod settings;
+mod shape;
+mod tuning;
+
+pub use body::{Body, BodyHandle, BodyKind, Groups, Mass, Material};
+pub use error::{Error, Result};
+pub use geometry::{Hull, Mesh};
+pub use mass::MassProperties;
+pub use report::{BodyState, Contact, ContactEvent, EventKind, Ray, RayHit, Stats};
+pub use settings::Settings;
+pub use shape::{Compound, Part, Shape};
+pub use tuning::Tuning;

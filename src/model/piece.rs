@@ -1,0 +1,69 @@
+//! Shapes cut into the pieces that collide: one convex solid, one plane, or one patch of a mesh each.
+
+use glam::{DQuat, DVec3};
+
+use super::{Hull, Mesh, Part, Result, Shape};
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    Plane,
+    /// An index into the mesh's `patches`.
+    Patch(Mesh, u32),
+    Box,
+    Hull(Hull),
+    Cylinder,
+    Capsule,
+    Sphere,
+}
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub form: Form,
+    /// The centre of the piece's own bounding box, in the shape's frame.
+    pub centre: DVec3,
+    pub rotation: DQuat,
+    /// Half extents of that box. They are all the dimensions that a primitive has.
+    pub half: DVec3,
+}
+
+impl Piece {
+    fn new(form: Form, (min, max): (DVec3, DVec3)) -> Self {
+        Self { form, centre: (min + max) / 2.0, rotation: DQuat::IDENTITY, half: (max - min) / 2.0 }
+    }
+}
+
+impl Shape {
+    /// The shape's pieces, in a fixed order. A mesh has convex ones if its body is `dynamic`.
+    pub(crate) fn pieces(&self, dynamic: bool) -> Result<Vec<Piece>> {
+        let form = match self {
+            Self::Box { .. } => Form::Box,
+            Self::Sphere { .. } => Form::Sphere,
+            Self::Plane => Form::Plane,
+            Self::Capsule { .. } => Form::Capsule,
+            Self::Cylinder { .. } => Form::Cylinder,
+            Self::Hull(hull) => Form::Hull(hull.clone()),
+            Self::Mesh(mesh) if dynamic => {
+                let hulls = mesh.convex_parts()?.iter();
+                return Ok(hulls.map(|hull| Piece::new(Form::Hull(hull.clone()), hull.bounds())).collect());
+            }
+            Self::Mesh(mesh) => {
+                let patches = (0..).zip(&mesh.0.patches).map(|(index, patch)| {
+                    Piece::new(Form::Patch(mesh.clone(), index), (patch.nodes[0].min, patch.nodes[0].max))
+                });
+                return Ok(patches.collect());
+            }
+            Self::Compound(compound) => {
+                let mut pieces = Vec::new();
+                for Part { shape, position, rotation } in compound.parts() {
+                    pieces.extend(shape.pieces(dynamic)?.into_iter().map(|piece| Piece {
+                        centre: *position + *rotation * piece.centre,
+                        rotation: *rotation,
+                        ..piece
+                    }));
+                }
+                return Ok(pieces);
+            }
+        };
+        Ok(vec![Piece::new(form, self.bounds())])
+    }
+}

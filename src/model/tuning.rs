@@ -1,0 +1,158 @@
+//! Chooses the settings that a user left out, from the bodies alone, so that the choice is repeatable.
+//!
+//! A soft contact sinks in proportion to its load and to g·h², whatever the bodies' size. So the substeps
+//! needed grow with the square root of load over thickness. The constants are the largest loads that two
+//! substeps at 60 Hz carry well under Earth's gravity.
+
+use glam::{DMat3, DVec3};
+
+use super::{Body, BodyKind, Settings, Shape};
+
+const BASE_SUBSTEPS: u32 = 2;
+const MOST_CHOSEN_SUBSTEPS: u32 = 32;
+/// Depth of a loose heap, in solid layers, per metre of thickness.
+const HEAP_LAYERS: f64 = 5.5;
+/// Weight on a stacked body, in its own weights, per metre of thickness.
+const STACK_LOAD: f64 = 100.0;
+/// Height of a column of metre cubes that does not buckle. Buckling goes with the cube of the height.
+const COLUMN_HEIGHT: f64 = 50.0;
+
+/// The settings in effect, with those left out chosen from the scene.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// Substeps in a step.
+    pub substeps: u32,
+    /// m/s.
+    pub bounce_threshold: f64,
+    /// Set if the scene asks more of the solver than these substeps give: what to expect, and what to do.
+    pub warning: Option<String>,
+}
+
+/// What a scene asks of the solver, whatever its gravity's strength and its time step.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Demand {
+    /// The load over what the base substeps carry.
+    load: f64,
+    /// The median thickness of dynamic bodies, m.
+    thickness: f64,
+    /// The largest acceleration by a body's own force, m/s².
+    thrust: f64,
+}
+
+impl Default for Demand {
+    fn default() -> Self {
+        Self { load: 0.0, thickness: 1.0, thrust: 0.0 }
+    }
+}
+
+struct Sample {
+    /// Across gravity, across it again, and against it.
+    place: DVec3,
+    /// Extents, ascending.
+    size: [f64; 3],
+    mass: f64,
+    /// Whether it has a flat side down, so that it stacks and does not heap.
+    level: bool,
+}
+
+impl Demand {
+    pub fn of<'a>(bodies: impl IntoIterator<Item = &'a Body>, gravity: DVec3) -> Self {
+        let up = (-gravity).normalize_or(DVec3::Y);
+        let (first, second) = up.any_orthonormal_pair();
+        let to_level = DMat3::from_cols(first, second, up).transpose();
+        let mut thrust = 0.0_f64;
+        let dynamic = bodies.into_iter().filter(|body| body.kind == BodyKind::Dynamic && !body.sensor);
+        let mut samples: Vec<Sample> = dynamic
+            .filter_map(|body| {
+                let mass = body.mass_properties().ok()?.mass;
+                thrust = thrust.max(body.force.length() / mass);
+                let (min, max) = body.shape.bounds();
+                let mut size = (max - min).to_array();
+                size.sort_by(f64::total_cmp);
+                let round = matches!(body.shape, Shape::Sphere { .. } | Shape::Capsule { .. });
+                let level = !round && (body.rotation.normalize().inverse() * up).abs().max_element() > 0.999;
+                Some(Sample { place: to_level * body.position, size, mass, level })
+            })
+            .collect();
+        if samples.is_empty() {
+            return Self::default();
+        }
+        let size = [0, 1, 2].map(|axis| median(samples.iter().map(|sample| sample.size[axis]).collect()));
+        let stacked = samples.iter().filter(|sample| sample.level).count() * 10 >= samples.len() * 9;
+        let load = if stacked { stack_load(&mut samples, size) } else { heap_load(&mut samples, size) };
+        Self { load, thickness: size[0], thrust }
+    }
+
+    /// The harder of two demands, so that a growing scene never loses substeps.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            load: self.load.max(other.load),
+            thickness: self.thickness.min(other.thickness),
+            thrust: self.thrust.max(other.thrust),
+        }
+    }
+
+    pub fn is_valid(&self) -> bool {
+        [self.load, self.thickness, self.thrust].iter().all(|value| (0.0..1e100).contains(value))
+    }
+
+    pub fn tuning(&self, settings: &Settings) -> Tuning {
+        let gravity = settings.gravity.length();
+        let softness = gravity / 9.81 * (60.0 * settings.dt).powi(2);
+        let wanted = (f64::from(BASE_SUBSTEPS) * (self.load * softness).sqrt() - 0.15).ceil() as u32;
+        let substeps = settings.substeps.unwrap_or(wanted.clamp(BASE_SUBSTEPS, MOST_CHOSEN_SUBSTEPS));
+        let warning = (wanted > 2 * substeps).then(|| {
+            format!(
+                "this scene needs about {wanted} substeps and runs with {substeps}, so bodies will sink into one \
+                 another: raise `substeps`, shorten `dt`, or use thicker bodies and smaller mass ratios"
+            )
+        });
+        // The threshold only lets bodies come to rest: it is the speed of a fall through a twentieth of their
+        // thickness, and no less than two steps' worth of acceleration.
+        let pull = gravity + self.thrust;
+        let chosen = (0.1 * pull * self.thickness).sqrt().min(1.0).max(2.0 * pull * settings.dt);
+        Tuning { substeps, bounce_threshold: settings.bounce_threshold.unwrap_or(chosen), warning }
+    }
+}
+
+impl Tuning {
+    /// What a world with these settings would choose for these bodies.
+    pub fn for_scene<'a>(settings: &Settings, bodies: impl IntoIterator<Item = &'a Body>) -> Self {
+        Demand::of(bodies, settings.gravity).tuning(settings)
+    }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    let middle = values.len() / 2;
+    *values.select_nth_unstable_by(middle, f64::total_cmp).1
+}
+
+/// Groups samples into upright columns of this width, each from the top down.
+fn columns(samples: &mut [Sample], width: f64) -> impl Iterator<Item = &[Sample]> {
+    // The odd phase keeps bodies on round coordinates away from the columns' borders.
+    let cell = move |sample: &Sample| (sample.place.truncate() / width + 0.382).floor().as_i64vec2().to_array();
+    samples.sort_by(|a, b| cell(a).cmp(&cell(b)).then(b.place.z.total_cmp(&a.place.z)));
+    samples.chunk_by(move |a, b| cell(a) == cell(b))
+}
+
+fn stack_load(samples: &mut [Sample], [thickness, width, _]: [f64; 3]) -> f64 {
+    let mut worst = 0.0_f64;
+    for column in columns(samples, width) {
+        let mut carried = 0.0;
+        for sample in column {
+            carried += sample.mass;
+            worst = worst.max(carried / sample.mass / (STACK_LOAD * sample.size[0]));
+        }
+        worst = worst.max((column.len() as f64 / COLUMN_HEIGHT).powi(3) * thickness / (width * width));
+    }
+    worst
+}
+
+fn heap_load(samples: &mut [Sample], [thickness, width, length]: [f64; 3]) -> f64 {
+    let (count, pitch) = (samples.len() as f64, 4.0 * length);
+    let area = columns(samples, pitch).count() as f64 * pitch * pitch;
+    // Bodies from one small source spread out, so a heap is taken to be no deeper than it is wide.
+    let layers = (count * width * length / area).min(count.cbrt());
+    layers.max(0.25) / (HEAP_LAYERS * thickness)
+}
