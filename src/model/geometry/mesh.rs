@@ -1,10 +1,14 @@
 //! Triangle meshes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
-use crate::model::{Error, Hull, MassProperties, Result};
+use super::solid::Solid;
+use super::weld::Welded;
+use super::{bounds_of, check_points, edges, tree};
+use crate::model::limits::MAX_TRIANGLES;
+use crate::model::{Error, Hull, MassProperties, Result, Shape};
 
 /// Most triangles in a patch. It bounds the length of one walk through a hierarchy.
 pub const PATCH_TRIANGLES: usize = 1024;
@@ -29,6 +33,14 @@ pub struct MeshData {
     /// The hierarchy's lower part. The broadphase grid serves as its upper part.
     pub patches: Vec<Patch>,
     pub bounds: (DVec3, DVec3),
+    /// The triangles that were given in both windings, in ascending order.
+    pub two_sided: Vec<u32>,
+    /// Points nearer to each other than this count as one, m.
+    pub tolerance: f64,
+    /// Worked out when a dynamic body first needs it.
+    pub unit_mass: OnceLock<Result<MassProperties>>,
+    /// Likewise.
+    pub convex_parts: OnceLock<Result<Vec<Hull>>>,
 }
 
 /// A subtree of at most `PATCH_TRIANGLES` triangles.
@@ -48,13 +60,78 @@ pub struct Node {
     pub triangles: std::ops::Range<u32>,
 }
 
+impl Shape {
+    /// A mesh of triangles, each three indices into `vertices`, in any winding. Coincident vertices are welded, and
+    /// triangles that are repeated or have no area are dropped.
+    ///
+    /// ```
+    /// use tumble::{Body, Shape, glam::dvec3};
+    ///
+    /// let corners = [dvec3(0.0, 0.0, 0.0), dvec3(0.0, 0.0, 4.0), dvec3(4.0, 1.0, 4.0), dvec3(4.0, 1.0, 0.0)];
+    /// let ramp = Shape::mesh(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+    /// assert!(Body::fixed(ramp.clone()).validate().is_ok());
+    /// assert!(Body::dynamic(ramp).validate().is_err(), "it encloses nothing");
+    /// # Ok::<(), tumble::Error>(())
+    /// ```
+    pub fn mesh(vertices: &[DVec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        if triangles.is_empty() || triangles.len() > MAX_TRIANGLES {
+            let problem = format!("number {}: a mesh needs from 1 to {MAX_TRIANGLES}", triangles.len());
+            return Err(Error::invalid("triangles", problem));
+        }
+        if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= vertices.len()) {
+            let problem = format!("name vertex {index}: use indices below {}, counted from 0", vertices.len());
+            return Err(Error::invalid("triangles", problem));
+        }
+        check_points("vertices", vertices)?;
+        Ok(Self::Mesh(Mesh(Arc::new(MeshData::new(vertices, triangles)?))))
+    }
+}
+
+impl MeshData {
+    /// From finite vertices of any size, and indices that are in range.
+    pub fn new(vertices: &[DVec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        let Welded { vertices, triangles, two_sided, tolerance } = Welded::new(vertices, triangles);
+        if triangles.is_empty() {
+            return Err(Error::invalid("triangles", "all have no area: give each three corners that are not in line"));
+        }
+        let (order, mut patches) = tree::build(&vertices, &triangles);
+        let triangles: Vec<[u32; 3]> = order.iter().map(|&old| triangles[old as usize]).collect();
+        patches.iter_mut().for_each(|patch| patch.fit(&vertices, &triangles));
+        Ok(Self {
+            bends: edges::bends(&vertices, &triangles, tolerance),
+            bounds: bounds_of(vertices.iter().copied()),
+            two_sided: (0..).zip(&order).filter(|(_, old)| two_sided[**old as usize]).map(|(new, _)| new).collect(),
+            vertices,
+            triangles,
+            patches,
+            tolerance,
+            unit_mass: OnceLock::new(),
+            convex_parts: OnceLock::new(),
+        })
+    }
+
+    pub fn unit_mass(&self) -> Result<MassProperties> {
+        self.unit_mass.get_or_init(|| Ok(Solid::new(self)?.unit_mass)).clone()
+    }
+}
+
 impl Mesh {
+    /// The welded vertices, in the shape's frame.
+    pub fn vertices(&self) -> &[DVec3] {
+        &self.0.vertices
+    }
+
+    /// Indices into [`vertices`](Self::vertices). Each triangle keeps the winding that it was given, but not its place.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.0.triangles
+    }
+
     pub(crate) fn bounds(&self) -> (DVec3, DVec3) {
         self.0.bounds
     }
 
     pub(crate) fn unit_mass(&self) -> Result<MassProperties> {
-        Err(Error::invalid("mesh", "cannot be dynamic"))
+        self.0.unit_mass()
     }
 
     pub(crate) fn convex_parts(&self) -> Result<&[Hull]> {
