@@ -1,6 +1,8 @@
 //! Tumble.
 
 mod model;
+#[cfg(feature = "scene")]
+pub mod scene;
 
 pub use glam;
 pub use wgpu;
