@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use glam::{DMat3, DVec3};
 
+use super::solid::enclosed_mass;
 use super::{area_normal, bounds_of, corners};
 
 /// A point this near to a plane, as a share of the cloud's extent across it, lies in the plane. Text files hold
@@ -112,6 +113,14 @@ impl Cloud {
         let height = along - normal.dot(corners[0]);
         (height > FLAT).then(|| (index, height / (self.stretch.transpose() * normal).length()))
     }
+}
+
+/// The volume of the points' hull, or `None` if they are flat. Many points are first thinned out on a grid `cells`
+/// wide, since the time grows with the square of their number.
+pub fn hull_volume(points: &[DVec3], cells: f64) -> Option<f64> {
+    let cloud = Cloud::new(points)?;
+    let triangles = cloud.wrap_all(if points.len() > 10_000 { cells } else { 1e5 })?;
+    Some(enclosed_mass(triangles.into_iter().map(|triangle| corners(points, triangle)), cloud.centre).mass)
 }
 
 /// The first point with the highest score, and that score.

@@ -1,12 +1,13 @@
 //! Triangle meshes.
 
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
-use super::solid::Solid;
+use super::solid::{NO_VOLUME, Solid};
 use super::weld::Welded;
-use super::{bounds_of, check_points, edges, tree};
+use super::{bounds_of, check_points, edges, split, tree};
 use crate::model::limits::MAX_TRIANGLES;
 use crate::model::{Error, Hull, MassProperties, Result, Shape};
 
@@ -37,6 +38,8 @@ pub struct MeshData {
     pub two_sided: Vec<u32>,
     /// Points nearer to each other than this count as one, m.
     pub tolerance: f64,
+    /// The file that it came from, for errors to name.
+    pub source: Option<PathBuf>,
     /// Worked out when a dynamic body first needs it.
     pub unit_mass: OnceLock<Result<MassProperties>>,
     /// Likewise.
@@ -74,6 +77,13 @@ impl Shape {
     /// # Ok::<(), tumble::Error>(())
     /// ```
     pub fn mesh(vertices: &[DVec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        Ok(Self::Mesh(Mesh(Arc::new(MeshData::checked(vertices, triangles)?))))
+    }
+}
+
+impl MeshData {
+    /// From any input.
+    pub fn checked(vertices: &[DVec3], triangles: &[[u32; 3]]) -> Result<Self> {
         if triangles.is_empty() || triangles.len() > MAX_TRIANGLES {
             let problem = format!("number {}: a mesh needs from 1 to {MAX_TRIANGLES}", triangles.len());
             return Err(Error::invalid("triangles", problem));
@@ -83,11 +93,9 @@ impl Shape {
             return Err(Error::invalid("triangles", problem));
         }
         check_points("vertices", vertices)?;
-        Ok(Self::Mesh(Mesh(Arc::new(MeshData::new(vertices, triangles)?))))
+        Self::new(vertices, triangles)
     }
-}
 
-impl MeshData {
     /// From finite vertices of any size, and indices that are in range.
     pub fn new(vertices: &[DVec3], triangles: &[[u32; 3]]) -> Result<Self> {
         let Welded { vertices, triangles, two_sided, tolerance } = Welded::new(vertices, triangles);
@@ -105,13 +113,25 @@ impl MeshData {
             triangles,
             patches,
             tolerance,
+            source: None,
             unit_mass: OnceLock::new(),
             convex_parts: OnceLock::new(),
         })
     }
 
     pub fn unit_mass(&self) -> Result<MassProperties> {
-        self.unit_mass.get_or_init(|| Ok(Solid::new(self)?.unit_mass)).clone()
+        self.unit_mass.get_or_init(|| Ok(self.solid()?.unit_mass)).clone()
+    }
+
+    fn solid(&self) -> Result<Solid<'_>> {
+        Solid::new(self).map_err(|error| self.blame(error))
+    }
+
+    fn blame(&self, error: Error) -> Error {
+        match &self.source {
+            Some(path) => Error::file(path, None, format!("the {error}")),
+            None => error,
+        }
     }
 }
 
@@ -135,6 +155,10 @@ impl Mesh {
     }
 
     pub(crate) fn convex_parts(&self) -> Result<&[Hull]> {
-        Err(Error::invalid("mesh", "cannot be dynamic"))
+        let parts = self.0.convex_parts.get_or_init(|| match split::convex_parts(&self.0.solid()?) {
+            parts if parts.is_empty() => Err(self.0.blame(Error::invalid("mesh", NO_VOLUME))),
+            parts => Ok(parts),
+        });
+        parts.as_deref().map_err(Error::clone)
     }
 }

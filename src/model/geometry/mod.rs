@@ -1,13 +1,18 @@
 //! Hulls and triangle meshes, prepared once when they are made.
 
 mod cloud;
+mod concavity;
 mod edges;
 mod faces;
 pub mod hull;
 pub mod mesh;
+mod polygon;
 mod solid;
+mod split;
 pub mod store;
 mod tessellate;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod weld;
 
@@ -16,6 +21,8 @@ use glam::DVec3;
 use super::limits::{MAX_POSITION, MAX_SIZE, MIN_SIZE};
 use super::{Error, Result};
 
+pub use cloud::hull_volume;
+pub use faces::fan;
 pub use hull::Hull;
 pub use mesh::Mesh;
 

@@ -7,6 +7,8 @@ use super::edges::{Edges, Side};
 use super::mesh::MeshData;
 use crate::model::{Error, MassProperties, Result};
 
+pub const NO_VOLUME: &str = "is flat or partly inside out, so it cannot be dynamic: mend it, or make the body static";
+
 /// The inside of a closed mesh.
 pub struct Solid<'a> {
     pub mesh: &'a MeshData,
@@ -33,8 +35,7 @@ impl<'a> Solid<'a> {
         let unit_mass = enclosed_mass(triangles, (mesh.bounds.0 + mesh.bounds.1) / 2.0);
         let span = (mesh.bounds.1 - mesh.bounds.0).max_element();
         if !(unit_mass.mass > 1e-12 * span.powi(3) && is_physical(&unit_mass)) {
-            let problem = "is flat or turned partly inside out, so it cannot be dynamic: mend it, or make it static";
-            return Err(Error::invalid("mesh", problem));
+            return Err(Error::invalid("mesh", NO_VOLUME));
         }
         Ok(Self { mesh, facing, shell, has_cavity, unit_mass })
     }

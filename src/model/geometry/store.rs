@@ -247,6 +247,7 @@ impl MeshRecord {
             bounds,
             two_sided: self.two_sided.clone(),
             tolerance: self.tolerance,
+            source: None,
             unit_mass,
             convex_parts,
         })))

@@ -1,0 +1,206 @@
+//! Reads the triangles of OBJ, STL and glTF files.
+
+mod gltf;
+mod gltf_data;
+mod obj;
+mod stl;
+mod text;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use glam::DVec3;
+
+use crate::model::geometry::mesh::MeshData;
+use crate::model::geometry::{area_normal, corners, hull_volume};
+use crate::model::limits::MAX_TRIANGLES;
+use crate::model::{Error, Mesh, Result, Shape, check};
+
+/// Room for `MAX_TRIANGLES` in the most wordy format, text STL.
+const MAX_FILE_BYTES: u64 = 1 << 30;
+/// In the file's own units. Moments of inertia, which are fifth powers, stay finite.
+const MAX_COORDINATE: f64 = 1e30;
+
+/// The triangles of an OBJ, STL, glTF or GLB file: all its objects together, in its own units and axes.
+///
+/// ```
+/// use tumble::{Body, MeshFile};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("wedge.obj");
+/// # std::fs::write(&path, "v 0 0 0\nv 90 0 0\nv 0 20 0\nv 0 0 10\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n").unwrap();
+/// let in_metres = MeshFile::read(&path)?.scaled(0.001);
+/// assert!(in_metres.summary()?.volume.is_some());
+/// let wedge = Body::dynamic(in_metres.to_mesh()?).with_density(7850.0);
+/// # Ok::<(), tumble::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct MeshFile {
+    path: PathBuf,
+    soup: Soup,
+    scale: f64,
+}
+
+/// What a [`MeshFile`] holds, in its own units times its scale.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MeshSummary {
+    /// The number in the file, once its polygons are cut up.
+    pub triangles: usize,
+    /// How many of those are repeated or have no area. A mesh leaves them out.
+    pub dropped_triangles: usize,
+    /// The number left after welding.
+    pub vertices: usize,
+    /// Of all the triangles in the file.
+    pub area: f64,
+    /// The least corner of the box around it.
+    pub min: DVec3,
+    /// The greatest.
+    pub max: DVec3,
+    /// What it encloses, if it is closed. Only then can it be dynamic.
+    pub volume: Option<f64>,
+    /// Of its convex hull, before that is simplified. A flat mesh has none.
+    pub hull_volume: Option<f64>,
+}
+
+impl MeshFile {
+    /// Reads the file in the format that its extension names, in any letter case.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let read = || {
+            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+            let parse: fn(Vec<u8>, &Path) -> Parsed<Soup> = match extension.to_str() {
+                Some("obj") => |bytes, _| obj::parse(bytes),
+                Some("stl") => |bytes, _| stl::parse(bytes),
+                Some("gltf" | "glb") => gltf::parse,
+                _ => return Err("is not a mesh file that Tumble reads: use .obj, .stl, .gltf or .glb".into()),
+            };
+            let bytes = read_bytes(path, MAX_FILE_BYTES)?;
+            if bytes.is_empty() {
+                return Err("is empty: export it again".into());
+            }
+            parse(bytes, path.parent().unwrap_or(path))?.checked()
+        };
+        let soup = read().map_err(|Fault { line, problem }| Error::file(path, line, problem))?;
+        Ok(Self { path: path.into(), soup, scale: 1.0 })
+    }
+
+    /// Multiplies every coordinate: by 0.001 for a model in millimetres.
+    #[must_use]
+    pub fn scaled(self, scale: f64) -> Self {
+        Self { scale: self.scale * scale, ..self }
+    }
+
+    /// See [`Shape::mesh`]. Errors name the file, even those that arise when the shape is given to a dynamic body.
+    pub fn to_mesh(&self) -> Result<Shape> {
+        let data = MeshData::checked(&self.vertices()?, &self.soup.triangles).map_err(|error| self.blame(error))?;
+        Ok(Shape::Mesh(Mesh(MeshData { source: Some(self.path.clone()), ..data }.into())))
+    }
+
+    /// The convex hull of the vertices. See [`Shape::hull`].
+    pub fn to_hull(&self) -> Result<Shape> {
+        Shape::hull(self.vertices()?).map_err(|error| self.blame(error))
+    }
+
+    /// Measures the file. It need not be of a size that shapes allow.
+    pub fn summary(&self) -> Result<MeshSummary> {
+        let (vertices, triangles) = (self.vertices()?, &self.soup.triangles);
+        let mesh = MeshData::new(&vertices, triangles).map_err(|error| self.blame(error))?;
+        let volume = mesh.unit_mass().ok().map(|solid| solid.mass);
+        Ok(MeshSummary {
+            triangles: triangles.len(),
+            dropped_triangles: triangles.len() - mesh.triangles.len(),
+            vertices: mesh.vertices.len(),
+            area: triangles.iter().map(|&triangle| area_normal(corners(&vertices, triangle)).length() / 2.0).sum(),
+            min: mesh.bounds.0,
+            max: mesh.bounds.1,
+            volume,
+            hull_volume: hull_volume(&mesh.vertices, 128.0),
+        })
+    }
+
+    fn vertices(&self) -> Result<Vec<DVec3>> {
+        check::range("scale", self.scale, 1e-12, 1e12)?;
+        Ok(self.soup.vertices.iter().map(|vertex| *vertex * self.scale).collect())
+    }
+
+    fn blame(&self, error: Error) -> Error {
+        Error::file(&self.path, None, format!("its {error}"))
+    }
+}
+
+/// Triangles as a file gives them.
+#[derive(Clone, Debug, Default)]
+struct Soup {
+    vertices: Vec<DVec3>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl Soup {
+    fn push(&mut self, corners: [DVec3; 3]) -> Parsed<()> {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(corners);
+        self.triangles.push([first, first + 1, first + 2]);
+        check_count(self.triangles.len())
+    }
+
+    fn checked(self) -> Parsed<Self> {
+        if self.triangles.is_empty() {
+            return Err("holds no triangles: export it again with its faces".into());
+        }
+        self.vertices.iter().try_for_each(|vertex| check_vertex(*vertex))?;
+        Ok(self)
+    }
+}
+
+fn check_count(triangles: usize) -> Parsed<()> {
+    if triangles > MAX_TRIANGLES {
+        return Err(format!("has more than {MAX_TRIANGLES} triangles: decimate it, or split it into several").into());
+    }
+    Ok(())
+}
+
+fn check_vertex(vertex: DVec3) -> Parsed<()> {
+    if vertex.abs().cmple(DVec3::splat(MAX_COORDINATE)).all() {
+        return Ok(());
+    }
+    let DVec3 { x, y, z } = vertex;
+    Err(format!("has a vertex at ({x:e}, {y:e}, {z:e}): coordinates must be finite, and below {MAX_COORDINATE:e}")
+        .into())
+}
+
+/// What is wrong with a file, as words that follow its name.
+struct Fault {
+    line: Option<usize>,
+    problem: String,
+}
+
+type Parsed<T> = Result<T, Fault>;
+
+impl<T: Into<String>> From<T> for Fault {
+    fn from(problem: T) -> Self {
+        Self { line: None, problem: problem.into() }
+    }
+}
+
+impl Fault {
+    fn at(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+}
+
+fn read_bytes(path: &Path, limit: u64) -> Parsed<Vec<u8>> {
+    let unreadable = |error| format!("cannot be read ({error}): check the path");
+    // Looked at before it is opened, since opening a pipe blocks.
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err("is not a regular file: check the path".into());
+    }
+    if metadata.len() > limit {
+        return Err(format!("is too large, at {} bytes: keep a model under 1 GiB", metadata.len()).into());
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)).map_err(unreadable)?;
+    Ok(bytes)
+}
