@@ -55,7 +55,9 @@ fn nodes_place_their_meshes_and_their_children() {
         {"mesh": 0, "matrix": [2,0,0,0, 0,2,0,0, 0,0,2,0, 5,0,0,1]}, {"mesh": 0, "name": "in no scene"}]"#;
     let summary = measure("two.glb", glb(&edited(r#"[{"mesh": 0}]"#, nodes)));
     assert_eq!(summary.triangles, 24);
-    assert!(summary.min.abs_diff_eq(dvec3(8.0, -0.5, -3.0), 1e-6) && summary.max.abs_diff_eq(dvec3(12.0, 6.0, 3.0), 1e-6));
+    assert!(
+        summary.min.abs_diff_eq(dvec3(8.0, -0.5, -3.0), 1e-6) && summary.max.abs_diff_eq(dvec3(12.0, 6.0, 3.0), 1e-6)
+    );
     assert_brick(measure("a.glb", glb(&edited(r#""scene": 0, "scenes": [{"nodes": [0]}],"#, ""))));
 }
 
@@ -63,7 +65,9 @@ fn nodes_place_their_meshes_and_their_children() {
 fn a_mirrored_node_still_faces_outward() {
     let file = read("a.glb", glb(&edited(r#"{"mesh": 0}"#, r#"{"mesh": 0, "scale": [-1, 1, 1]}"#))).unwrap();
     let (vertices, triangles) = file.to_mesh().unwrap().tessellate();
-    assert!(triangles.iter().map(|at| at.map(|index| vertices[index as usize])).all(|[a, b, c]| a.dot(b.cross(c)) > 0.0));
+    assert!(
+        triangles.iter().map(|at| at.map(|index| vertices[index as usize])).all(|[a, b, c]| a.dot(b.cross(c)) > 0.0)
+    );
 }
 
 #[test]
@@ -92,7 +96,11 @@ fn broken_files_are_refused_by_name_and_cause() {
     for (old, new, cause) in [
         (r#""count": 36"#, r#""count": 3000000000"#, "claims 3000000000"),
         (r#""count": 8"#, r#""count": 7"#, "vertex that it lacks"),
-        (r#""bufferView": 1, "componentType": 5123, "count": 36"#, r#""componentType": 5123, "count": 3000000000"#, "more than"),
+        (
+            r#""bufferView": 1, "componentType": 5123, "count": 36"#,
+            r#""componentType": 5123, "count": 3000000000"#,
+            "more than",
+        ),
         (r#""POSITION": 0"#, r#""POSITION": 9"#, "item 9"),
         (r#""POSITION": 0"#, r#""POSITION": 1"#, "wrong type"),
         (r#""byteStride": 16"#, r#""byteStride": 12"#, "finite"),

@@ -87,8 +87,8 @@ fn obj_is_read_however_it_is_written() {
 
 #[test]
 fn a_concave_polygon_keeps_its_notch_and_its_winding() {
-    let file = read("l.obj", "v 2 0 1\nv 1 0 1\nv 1 0 2\nv 0 0 2\nv 0 0 0\nv 2 0 0\nf 6 5 4 3 2 1\nf 1 2 3 4 5 6").unwrap();
-    assert_eq!(file.summary().unwrap().area, 6.0);
+    let file = read("l.obj", "v 2 0 1\nv 1 0 1\nv 1 0 2\nv 0 0 2\nv 0 0 0\nv 2 0 0\nf 1 6 5 4 3 2").unwrap();
+    assert_eq!(file.summary().map(|summary| (summary.surface_area, summary.area)).unwrap(), (3.0, 4.0));
     let (vertices, triangles) = file.to_mesh().unwrap().tessellate();
     let [a, b, c] = triangles[0].map(|index| vertices[index as usize]);
     assert!((b - a).cross(c - a).y > 0.0);
@@ -179,7 +179,10 @@ fn inspect_describes_a_file_or_exits_with_2() {
     };
     let report: serde_json::Value = serde_json::from_slice(&inspect(&["brick.obj", "--json"]).stdout).unwrap();
     let wanted = serde_json::json!([13, 1, 22.0, [1.0, 2.0, 3.0], true]);
-    assert_eq!(serde_json::json!(["triangles", "dropped_triangles", "area", "max", "closed"].map(|key| &report[key])), wanted);
+    assert_eq!(
+        serde_json::json!(["triangles", "dropped_triangles", "area", "max", "closed"].map(|key| &report[key])),
+        wanted
+    );
     assert!(String::from_utf8(inspect(&["brick.obj"]).stdout).unwrap().contains("1.000 × 2.000 × 3.000"));
     let refusal = inspect(&["absent.stl"]);
     assert_eq!((refusal.status.code(), refusal.stdout.len()), (Some(2), 0));

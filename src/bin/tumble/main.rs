@@ -1,6 +1,7 @@
 //! The `tumble` program: one module a command, and the few that they share.
 
 mod failure;
+mod inspect;
 mod interrupt;
 mod output_file;
 mod scenes;
@@ -26,12 +27,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Describe an OBJ, STL or glTF file, in its own units
+    Inspect(inspect::Args),
     /// List the built-in scenes
     Scenes,
 }
 
 fn dispatch(command: Option<Command>) -> Outcome {
     match command {
+        Some(Command::Inspect(args)) => inspect::run(args),
         None | Some(Command::Scenes) => scenes::run(),
     }
 }

@@ -58,8 +58,9 @@ impl Concavity {
             });
             overhang(&kept.collect::<Vec<_>>())
         };
-        let mut gains: Vec<(Plane, f64)> =
-            cuts.map(|(cut, bonus)| (cut, bonus * (whole - overhang_under(cut) - overhang_under(cut.flipped())))).collect();
+        let mut gains: Vec<(Plane, f64)> = cuts
+            .map(|(cut, bonus)| (cut, bonus * (whole - overhang_under(cut) - overhang_under(cut.flipped()))))
+            .collect();
         gains.sort_by(|a, b| b.1.total_cmp(&a.1));
         let leaves_some = |plane: Plane| surface.iter().any(|polygon| polygon.under(plane, slack).is_some());
         gains.into_iter().map(|(cut, _)| cut).find(|cut| leaves_some(*cut) && leaves_some(cut.flipped()))
