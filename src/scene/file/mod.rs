@@ -1,0 +1,117 @@
+//! Reads and writes scene files, version 1.
+
+mod body;
+mod many;
+mod overrides;
+mod shape;
+mod source;
+mod value;
+mod write;
+
+use std::path::Path;
+
+use toml::de::DeTable;
+
+pub use overrides::set_in_scene;
+pub use source::{Source, read_text};
+pub use write::write;
+
+use super::Scene;
+use super::flow::Flow;
+use crate::{Result, Settings};
+use body::Library;
+use value::{Fault, Read, Table};
+
+const VERSION: u64 = 1;
+const TOP_KEYS: &[&str] = &["version", "world", "material", "shape", "body", "lattice", "emitter", "region"];
+const WORLD_KEYS: &[&str] =
+    &["gravity", "dt", "substeps", "bounce_threshold", "sleeping", "contact_capacity", "event_threshold"];
+
+pub fn read(source: &Source, max_bodies: usize) -> Result<Scene> {
+    let folder = source.path.parent().unwrap_or(Path::new(""));
+    with_document(source, |top| scene(top, Some(folder), max_bodies))
+}
+
+/// The emitters and regions in a snapshot's text, which may name no file.
+pub fn read_flow(text: &str) -> Result<Flow> {
+    let source = Source { path: Path::new("scene"), text, overrides: &[] };
+    with_document(&source, |top| flow(top, &mut Library::read(top, None)?))
+}
+
+fn with_document<T>(source: &Source, read: impl FnOnce(Table) -> Read<T>) -> Result<T> {
+    let parse = || {
+        let mut document = DeTable::parse(source.text).map_err(|error| source.syntax_fault(&error))?.into_inner();
+        for (index, assignment) in source.overrides.iter().enumerate() {
+            overrides::set_in_document(&mut document, assignment, source.override_offset(index))?;
+        }
+        read(Table::root(&document))
+    };
+    parse().map_err(|fault| source.locate(fault))
+}
+
+fn scene(top: Table, folder: Option<&Path>, max_bodies: usize) -> Read<Scene> {
+    // A newer file is told by its version, before any of its new keys can look like a mistake.
+    if let Some(version) = top.get("version")
+        && version.integer()? != VERSION
+    {
+        return Err(
+            version.fault(format!("is {}: this release reads version {VERSION}; update Tumble", version.integer()?))
+        );
+    }
+    top.allow(&[TOP_KEYS])?;
+    let settings = top.read("world", |world| settings(world.table()?, Settings::default()))?.unwrap_or_default();
+    let mut library = Library::read(top, folder)?;
+    let (singles, lattices) = (top.tables("body")?, top.tables("lattice")?);
+    let flow = flow(top, &mut library)?;
+
+    let mut total = 0.0;
+    let mut count = |table: Table, more: f64| {
+        total += more;
+        if total <= max_bodies as f64 {
+            return Ok(());
+        }
+        Err(table.fault(format!("the scene is too large: this makes {total} bodies and {max_bodies} fit; use fewer")))
+    };
+    singles.iter().try_for_each(|&table| count(table, 1.0))?;
+    for &table in &lattices {
+        count(table, many::lattice_counts(table)?.as_dvec3().element_product())?;
+    }
+    // With a region, bodies may leave as fast as they come.
+    if flow.regions.is_empty() {
+        for (table, emitter) in top.tables("emitter")?.into_iter().zip(&flow.emitters) {
+            count(table, emitter.count.unwrap_or(0) as f64)?;
+        }
+    }
+
+    let mut bodies = each(&singles, "body", |table| library.single_body(table))?;
+    each(&lattices, "lattice", |table| many::lattice(table, &mut library, &mut bodies))?;
+    Ok(Scene { settings, bodies, flow })
+}
+
+fn flow<'a>(top: Table<'a>, library: &mut Library<'a>) -> Read<Flow> {
+    let emitters = each(&top.tables("emitter")?, "emitter", |table| many::emitter(table, library))?;
+    Ok(Flow { emitters, regions: each(&top.tables("region")?, "region", many::region)? })
+}
+
+/// Reads each table, and says which one a fault is in.
+fn each<'a, T>(tables: &[Table<'a>], title: &str, mut read: impl FnMut(Table<'a>) -> Read<T>) -> Read<Vec<T>> {
+    let within = |index: usize, table: Table, fault: Fault| match table.get("name").and_then(|name| name.text().ok()) {
+        Some(name) => fault.within(&format!("{title} {name:?}")),
+        None => fault.within(&format!("{title} {index}")),
+    };
+    tables.iter().enumerate().map(|(index, &table)| read(table).map_err(|fault| within(index, table, fault))).collect()
+}
+
+fn settings(table: Table, mut settings: Settings) -> Read<Settings> {
+    table.allow(&[WORLD_KEYS])?;
+    let small = |value: value::Value| Ok(Some(value.integer()?.min(u32::MAX.into()) as u32));
+    table.update("gravity", &mut settings.gravity, |value| value.vector())?;
+    table.update("dt", &mut settings.dt, |value| value.number())?;
+    table.update("substeps", &mut settings.substeps, small)?;
+    table.update("bounce_threshold", &mut settings.bounce_threshold, |value| value.number().map(Some))?;
+    table.update("sleeping", &mut settings.sleeping, |value| value.flag())?;
+    table.update("contact_capacity", &mut settings.contact_capacity, small)?;
+    table.update("event_threshold", &mut settings.event_threshold, |value| value.number().map(Some))?;
+    table.check(settings.validate())?;
+    Ok(settings)
+}

@@ -1,0 +1,162 @@
+//! `key=value` overrides. They edit the parsed file, so that they are checked as if they stood in it.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::body::{COMMON_KEYS, Library, MATERIAL_KEYS};
+use super::value::{Fault, Read, Table};
+use super::{TOP_KEYS, settings};
+use crate::scene::{Scene, suggest};
+use crate::{Body, Error, Result};
+
+const DEEPEST_KEY: usize = 16;
+
+struct Assignment<'a> {
+    path: Vec<&'a str>,
+    value: Spanned<DeValue<'a>>,
+}
+
+impl<'a> Assignment<'a> {
+    /// Everything in the result lies at `offset`.
+    fn parse(text: &'a str, offset: usize) -> Read<Self> {
+        let fault = |problem: &str| Fault { offset, problem: problem.into() };
+        let form = "write it as key=value, such as world.substeps=4";
+        let (key, value) = text.split_once('=').ok_or_else(|| fault(form))?;
+        let mut path: Vec<&str> = key.split('.').map(str::trim).collect();
+        if path.contains(&"") || path.len() > DEEPEST_KEY {
+            return Err(fault(form));
+        }
+        if path.len() == 1 && !TOP_KEYS.contains(&path[0]) {
+            path.insert(0, "world");
+        }
+        // A shell eats quotes, so what is not TOML is taken as text.
+        let value = match DeValue::parse(value.trim()) {
+            Ok(parsed) => parsed.into_inner(),
+            Err(error) if value.trim().starts_with(['[', '{', '"']) => return Err(fault(error.message())),
+            Err(_) => DeValue::String(value.trim().into()),
+        };
+        Ok(Self { path, value: placed(value, offset) })
+    }
+}
+
+fn placed(value: DeValue, offset: usize) -> Spanned<DeValue> {
+    let moved = match value {
+        DeValue::Array(items) => {
+            DeValue::Array(items.into_iter().map(|item| placed(item.into_inner(), offset)).collect())
+        }
+        DeValue::Table(entries) => {
+            let entries = entries
+                .into_iter()
+                .map(|(key, item)| (Spanned::new(offset..offset, key.into_inner()), placed(item.into_inner(), offset)));
+            DeValue::Table(entries.collect())
+        }
+        other => other,
+    };
+    Spanned::new(offset..offset, moved)
+}
+
+pub fn set_in_document<'a>(document: &mut DeTable<'a>, text: &'a str, offset: usize) -> Read<()> {
+    let Assignment { path, value } = Assignment::parse(text, offset)?;
+    // A misspelt name would define a new material or shape, and change nothing.
+    if let [group @ ("material" | "shape"), name, _, ..] = path[..] {
+        let defined = document.get(group).and_then(|table| table.get_ref().as_table());
+        if !defined.is_some_and(|table| table.contains_key(name)) {
+            let names = defined.iter().flat_map(|table| table.keys()).map(|key| key.get_ref().as_ref());
+            return Err(Fault {
+                offset,
+                problem: format!("{group} {name:?} is unknown: {}", suggest::remedy(name, names)),
+            });
+        }
+    }
+    if let [list @ ("body" | "lattice" | "emitter" | "region"), _, ..] = path[..]
+        && !document.contains_key(list)
+    {
+        return Err(Fault { offset, problem: format!("the file has no [[{list}]]: add one there first") });
+    }
+    set_in_table(document, &path, &value).map_err(|problem| Fault { offset, problem })
+}
+
+fn set_in_table<'a>(table: &mut DeTable<'a>, path: &[&'a str], value: &Spanned<DeValue<'a>>) -> Result<(), String> {
+    let key = Spanned::new(value.span(), path[0].into());
+    if path.len() > 1 {
+        let inner = table.entry(key).or_insert_with(|| Spanned::new(value.span(), DeValue::Table(DeTable::new())));
+        return set_in_value(inner.get_mut(), path[0], &path[1..], value);
+    }
+    if matches!(path[0], "mass" | "density") {
+        table.remove("mass");
+        table.remove("density");
+    }
+    table.insert(key, value.clone());
+    Ok(())
+}
+
+fn set_in_value<'a>(
+    target: &mut DeValue<'a>,
+    key: &str,
+    path: &[&'a str],
+    value: &Spanned<DeValue<'a>>,
+) -> Result<(), String> {
+    let items = match target {
+        DeValue::Table(table) => return set_in_table(table, path, value),
+        DeValue::Array(items) => items,
+        _ => return Err(format!("{key} has no keys: set it whole")),
+    };
+    let names: Vec<&str> = items
+        .iter()
+        .map(|item| item.get_ref().get("name").and_then(|name| name.get_ref().as_str()).unwrap_or(""))
+        .collect();
+    // The only table of a list need not be named.
+    let sole = items.len() == 1 && items[0].get_ref().is_table() && path.len() == 1;
+    let (chosen, rest) = if sole { (vec![0], path) } else { (select(key, path[0], &names)?, &path[1..]) };
+    for index in chosen {
+        let item = &mut items.as_mut()[index];
+        match rest {
+            [] => *item = value.clone(),
+            _ => set_in_value(item.get_mut(), path[0], rest, value)?,
+        }
+    }
+    Ok(())
+}
+
+/// The indices that a name, an index or `*` stands for.
+fn select(list: &str, selector: &str, names: &[&str]) -> Result<Vec<usize>, String> {
+    let mut chosen: Vec<usize> =
+        (0..names.len()).filter(|&index| selector == "*" || names[index] == selector).collect();
+    if chosen.is_empty() {
+        chosen.extend(selector.parse::<usize>().ok().filter(|&index| index < names.len()));
+    }
+    if chosen.is_empty() {
+        let named: Vec<&str> = names.iter().copied().filter(|name| !name.is_empty()).collect();
+        let hint = if named.is_empty() { String::new() } else { format!("; {}", suggest::remedy(selector, named)) };
+        return Err(format!(
+            "no {list} is {selector:?}: after `{list}.` put a name, an index below {}, or *{hint}",
+            names.len()
+        ));
+    }
+    Ok(chosen)
+}
+
+pub fn set_in_scene(scene: &mut Scene, text: &str) -> Result<()> {
+    let mut set = || {
+        let Assignment { path, value } = Assignment::parse(text, 0)?;
+        let fault = |problem| Fault { offset: 0, problem };
+        let (empty, mut entries) = (DeTable::new(), DeTable::new());
+        entries.insert(Spanned::new(0..0, path[path.len() - 1].into()), value);
+        let table = Table::root(&entries);
+        match path[..] {
+            ["world", _] => scene.settings = settings(table, scene.settings.clone())?,
+            ["body", selector, _] => {
+                table.allow(&[COMMON_KEYS, MATERIAL_KEYS, &["position"]])?;
+                let names: Vec<&str> = scene.bodies.iter().map(|body| body.name.as_str()).collect();
+                let chosen = select("body", selector, &names).map_err(fault)?;
+                let mut library = Library::read(Table::root(&empty), Some("".as_ref()))?;
+                let changed = chosen.iter().map(|&index| library.changed_body(table, scene.bodies[index].clone()));
+                let changed = changed.collect::<Read<Vec<Body>>>()?;
+                chosen.into_iter().zip(changed).for_each(|(index, body)| scene.bodies[index] = body);
+            }
+            _ => return Err(fault("without a scene file, only world.KEY and body.NAME.KEY can be set".into())),
+        }
+        Ok(())
+    };
+    set().map_err(|fault: Fault| Error::invalid("override", format!("{text:?}: {}", fault.problem)))
+}

@@ -1,0 +1,212 @@
+//! Shapes. Equal hulls, meshes and compounds are built once, so that their bodies share them.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use glam::DVec3;
+
+use super::value::{Read, Table, Value};
+use crate::limits::MAX_PARTS;
+use crate::{MeshFile, Part, Shape};
+
+/// Most triangles and parts that one file may build. Names and scales let a short file ask for a great many.
+const MOST_ELEMENTS: usize = 16_000_000;
+const DEEPEST_NESTING: usize = 16;
+
+#[derive(Clone, Copy)]
+enum Type {
+    Box,
+    Sphere,
+    Plane,
+    Capsule,
+    Cylinder,
+    Hull,
+    Mesh,
+    Compound,
+}
+
+const TYPES: &[(&str, (Type, &[&str]))] = &[
+    ("box", (Type::Box, &["size"])),
+    ("sphere", (Type::Sphere, &["radius"])),
+    ("plane", (Type::Plane, &[])),
+    ("capsule", (Type::Capsule, &["radius", "length"])),
+    ("cylinder", (Type::Cylinder, &["radius", "length"])),
+    ("hull", (Type::Hull, &["points", "file", "scale"])),
+    ("mesh", (Type::Mesh, &["file", "vertices", "triangles", "scale"])),
+    ("compound", (Type::Compound, &["parts"])),
+];
+
+/// All that a shared shape is built from, with numbers as their bits.
+#[derive(PartialEq, Eq, Hash)]
+enum Recipe<'a> {
+    Named(&'a str),
+    File { name: &'a str, scale: u64, hull: bool },
+    Hull(Vec<[u64; 3]>),
+    Mesh(Vec<[u64; 3]>, Vec<[u32; 3]>),
+    Compound(Vec<(Identity, [u64; 3], [u64; 4])>),
+}
+
+/// Equal for primitives of one size, and for clones of a shared shape while it lives.
+pub type Identity = (std::mem::Discriminant<Shape>, [u64; 3]);
+
+pub fn identity(shape: &Shape) -> Identity {
+    let numbers = match shape {
+        Shape::Hull(hull) => [hull.vertices().as_ptr() as u64, 0, 0],
+        Shape::Mesh(mesh) => [mesh.vertices().as_ptr() as u64, 0, 0],
+        Shape::Compound(compound) => [compound.parts().as_ptr() as u64, 0, 0],
+        primitive => bits(primitive.bounds().1),
+    };
+    (std::mem::discriminant(shape), numbers)
+}
+
+fn bits(vector: DVec3) -> [u64; 3] {
+    vector.to_array().map(f64::to_bits)
+}
+
+/// What it costs to build the shape, in triangles and parts.
+pub fn elements(shape: &Shape) -> usize {
+    match shape {
+        Shape::Hull(hull) => 2 * hull.vertices().len(),
+        Shape::Mesh(mesh) => mesh.triangles().len(),
+        Shape::Compound(compound) => compound.parts().iter().map(|part| elements(&part.shape)).sum(),
+        _ => 1,
+    }
+}
+
+pub struct Shapes<'a> {
+    named: Option<Table<'a>>,
+    folder: Option<&'a Path>,
+    built: HashMap<Recipe<'a>, Shape>,
+    elements: usize,
+}
+
+impl<'a> Shapes<'a> {
+    pub fn read(named: Option<Table<'a>>, folder: Option<&'a Path>) -> Read<Self> {
+        let mut shapes = Self { named, folder, built: HashMap::new(), elements: 0 };
+        for definition in named.iter().flat_map(|table| table.entries()) {
+            shapes.defined(definition, 0).map_err(|fault| fault.within(&format!("shape {:?}", definition.key)))?;
+        }
+        Ok(shapes)
+    }
+
+    /// From a table, or from the name of one.
+    pub fn get(&mut self, value: Value<'a>) -> Read<Shape> {
+        self.nested(value, 0)
+    }
+
+    pub fn spend(&mut self, table: Table, elements: usize) -> Read<()> {
+        self.elements += elements;
+        if self.elements <= MOST_ELEMENTS {
+            return Ok(());
+        }
+        Err(table
+            .fault(format!("the scene's shapes exceed {MOST_ELEMENTS} triangles and parts: share or simplify them")))
+    }
+
+    fn nested(&mut self, value: Value<'a>, depth: usize) -> Read<Shape> {
+        if depth > DEEPEST_NESTING {
+            return Err(
+                value.fault(format!("contains itself, or lies over {DEEPEST_NESTING} compounds deep: list its parts"))
+            );
+        }
+        let Ok(name) = value.text() else { return self.build(value.table()?, depth) };
+        match self.named.and_then(|table| table.get(name)) {
+            Some(definition) => self.defined(definition, depth),
+            None if self.named.is_none() => Err(value.fault(format!(
+                "{name:?} is not defined: add a table [shape.NAME], or write {{ type = \"box\", size = [1, 1, 1] }}"
+            ))),
+            None => {
+                Err(value.unknown(name, self.named.iter().flat_map(|table| table.entries()).map(|entry| entry.key)))
+            }
+        }
+    }
+
+    fn defined(&mut self, definition: Value<'a>, depth: usize) -> Read<Shape> {
+        if let Some(shape) = self.built.get(&Recipe::Named(definition.key)) {
+            return Ok(shape.clone());
+        }
+        let shape = self.build(definition.table()?, depth)?;
+        self.built.insert(Recipe::Named(definition.key), shape.clone());
+        Ok(shape)
+    }
+
+    fn build(&mut self, table: Table<'a>, depth: usize) -> Read<Shape> {
+        if table.get("type").is_none() {
+            table.allow(&TYPES.iter().map(|(_, (_, keys))| *keys).chain([&["type"][..]]).collect::<Vec<_>>())?;
+        }
+        let (kind, keys) = table.require("type", "\"box\"")?.word(TYPES)?;
+        table.allow(&[&["type"], keys])?;
+        let number = |key| table.require(key, "0.5")?.number();
+        let shape = match kind {
+            Type::Box => Shape::cuboid(table.require("size", "[1, 1, 1]")?.vector()?),
+            Type::Sphere => Shape::sphere(number("radius")?),
+            Type::Plane => Shape::Plane,
+            Type::Capsule => Shape::capsule(number("radius")?, number("length")?),
+            Type::Cylinder => Shape::cylinder(number("radius")?, number("length")?),
+            Type::Hull => self.polyhedron(table, true)?,
+            Type::Mesh => self.polyhedron(table, false)?,
+            Type::Compound => self.compound(table, depth)?,
+        };
+        table.check(shape.validate())?;
+        Ok(shape)
+    }
+
+    fn polyhedron(&mut self, table: Table<'a>, hull: bool) -> Read<Shape> {
+        let scale = table.read("scale", |value| value.number_in(1e-9, 1e9))?.unwrap_or(1.0);
+        let Some(listed) = ["points", "vertices", "triangles"].into_iter().find_map(|key| table.get(key)) else {
+            let file = table.require("file", "\"part.stl\"")?;
+            let folder = self.folder.ok_or_else(|| file.fault("cannot be used here: list the points"))?;
+            let name = file.text()?;
+            return self.shared(table, Recipe::File { name, scale: scale.to_bits(), hull }, || {
+                // A scene written on Windows opens elsewhere too.
+                let mesh = MeshFile::read(folder.join(name.replace('\\', "/")))?.scaled(scale);
+                if hull { mesh.to_hull() } else { mesh.to_mesh() }
+            });
+        };
+        if table.get("file").is_some() {
+            return Err(listed.fault("and file are both given: remove one of them"));
+        }
+        let list =
+            table.require(if hull { "points" } else { "vertices" }, "[[0, 0, 0], [0, 0, 1], [1, 0, 0]]")?.list()?;
+        let points = list.map(|point| Ok(point.vector()? * scale)).collect::<Read<Vec<_>>>()?;
+        let point_bits = points.iter().copied().map(bits).collect();
+        if hull {
+            return self.shared(table, Recipe::Hull(point_bits), || Shape::hull(points));
+        }
+        let corner = |index: Value| match index.integer()? {
+            number if number < points.len() as u64 => Ok(number as u32),
+            number => Err(index.fault(format!("holds {number}: count the {} vertices from 0", points.len()))),
+        };
+        let list = table.require("triangles", "[[0, 1, 2]]")?.list()?;
+        let triangles = list.map(|triangle| triangle.array(corner)).collect::<Read<Vec<[u32; 3]>>>()?;
+        self.shared(table, Recipe::Mesh(point_bits, triangles.clone()), || Shape::mesh(&points, &triangles))
+    }
+
+    fn compound(&mut self, table: Table<'a>, depth: usize) -> Read<Shape> {
+        let mut parts = Vec::new();
+        for entry in
+            table.require("parts", "[{ shape = { type = \"sphere\", radius = 1 } }]")?.list()?.take(MAX_PARTS + 1)
+        {
+            let entry = entry.table()?;
+            entry.allow(&[&["shape", "position", "rotation"]])?;
+            let mut part =
+                Part::new(self.nested(entry.require("shape", "{ type = \"sphere\", radius = 1 }")?, depth + 1)?);
+            entry.update("position", &mut part.position, Value::vector)?;
+            entry.update("rotation", &mut part.rotation, Value::rotation)?;
+            parts.push(part);
+        }
+        let placed =
+            |part: &Part| (identity(&part.shape), bits(part.position), part.rotation.to_array().map(f64::to_bits));
+        self.shared(table, Recipe::Compound(parts.iter().map(placed).collect()), || Shape::compound(parts))
+    }
+
+    fn shared(&mut self, table: Table, recipe: Recipe<'a>, make: impl FnOnce() -> crate::Result<Shape>) -> Read<Shape> {
+        if let Some(shape) = self.built.get(&recipe) {
+            return Ok(shape.clone());
+        }
+        let shape = table.check(make())?;
+        self.spend(table, elements(&shape))?;
+        self.built.insert(recipe, shape.clone());
+        Ok(shape)
+    }
+}
