@@ -2,6 +2,8 @@
 
 mod body;
 pub(crate) mod check;
+pub(crate) mod command;
+pub(crate) mod constants;
 mod error;
 pub(crate) mod geometry;
 pub mod limits;
@@ -10,7 +12,8 @@ pub(crate) mod piece;
 mod report;
 mod settings;
 mod shape;
-mod tuning;
+pub(crate) mod state;
+pub(crate) mod tuning;
 
 pub use body::{Body, BodyHandle, BodyKind, Groups, Mass, Material};
 pub use error::{Error, Result};

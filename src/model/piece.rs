@@ -26,7 +26,28 @@ pub struct Piece {
     pub half: DVec3,
 }
 
+impl Form {
+    /// In a pair, A has the lower rank. Boxes, hulls and cylinders share one, and go by size.
+    pub fn rank(&self) -> u32 {
+        match self {
+            Self::Plane | Self::Patch(..) => 0,
+            Self::Box | Self::Hull(_) | Self::Cylinder => 1,
+            Self::Capsule => 2,
+            Self::Sphere => 3,
+        }
+    }
+}
+
 impl Piece {
+    /// Of a sphere about `centre` that holds the piece.
+    pub fn radius(&self) -> f64 {
+        match self.form {
+            Form::Sphere | Form::Capsule => self.half.y,
+            Form::Cylinder => self.half.truncate().length(),
+            _ => self.half.length(),
+        }
+    }
+
     fn new(form: Form, (min, max): (DVec3, DVec3)) -> Self {
         Self { form, centre: (min + max) / 2.0, rotation: DQuat::IDENTITY, half: (max - min) / 2.0 }
     }

@@ -30,14 +30,14 @@ pub struct Tuning {
 }
 
 /// What a scene asks of the solver, whatever its gravity's strength and its time step.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Demand {
     /// The load over what the base substeps carry.
-    load: f64,
+    pub load: f64,
     /// The median thickness of dynamic bodies, m.
-    thickness: f64,
+    pub thickness: f64,
     /// The largest acceleration by a body's own force, m/s².
-    thrust: f64,
+    pub thrust: f64,
 }
 
 impl Default for Demand {

@@ -26,6 +26,13 @@ pub struct HullData {
     pub error: f64,
 }
 
+impl HullData {
+    /// The centre of its bounds, which the narrowphase measures from.
+    pub fn middle(&self) -> DVec3 {
+        (self.bounds.0 + self.bounds.1) / 2.0
+    }
+}
+
 #[derive(Debug)]
 pub struct Face {
     /// Outward, of unit length.

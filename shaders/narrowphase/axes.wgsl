@@ -1,0 +1,54 @@
+// The 15 axes that can separate two solids' boxes, three at a time.
+//#use narrowphase/pair
+
+struct Axes {
+    gaps: vec3f,
+    // Each gap's change over the step.
+    changes: vec3f,
+    // What turns each raw axis into a unit vector from A to B.
+    scales: vec3f,
+}
+
+struct AllAxes {
+    faces_a: Axes,
+    faces_b: Axes,
+    // A's x, y or z edge, crossed with each of B's.
+    edges_x: Axes,
+    edges_y: Axes,
+    edges_z: Axes,
+}
+
+fn three_axes(offsets: vec3f, motions: vec3f, reaches: vec3f, squares: vec3f) -> Axes {
+    let scales = signs(offsets) * inverseSqrt(max(squares, vec3f(1e-4)));
+    // Parallel edges give no axis.
+    let usable = squares >= vec3f(1e-4);
+    let gaps = select(vec3f(-HUGE), offsets * scales - reaches * abs(scales), usable);
+    return Axes(gaps, select(vec3f(0.0), motions * scales, usable), scales);
+}
+
+// In A's frame, turned so that the edge is along x. The rows hold the x, y and z of B's three axes.
+fn edge_axes(rows: mat3x3f, offset: vec3f, motion: vec3f, half_a: vec3f, half_b: vec3f) -> Axes {
+    let across = abs(rows[0]);
+    let reaches = half_a.y * abs(rows[2]) + half_a.z * abs(rows[1]) + half_b.yzx * across.zxy + half_b.zxy * across.yzx;
+    let squares = rows[1] * rows[1] + rows[2] * rows[2];
+    return three_axes(offset.z * rows[1] - offset.y * rows[2], motion.z * rows[1] - motion.y * rows[2], reaches, squares);
+}
+
+fn all_axes(pair: Pair) -> AllAxes {
+    let rows = transpose(pair.b.axes) * pair.a.axes;
+    let offset = pair.offset * pair.a.axes;
+    let motion = pair.motion * pair.a.axes;
+    let half_a = pair.a.half_size;
+    let half_b = pair.b.half_size;
+    return AllAxes(
+        three_axes(offset, motion, half_a + extents(transpose(rows), half_b), vec3f(1.0)),
+        three_axes(pair.offset * pair.b.axes, pair.motion * pair.b.axes, half_b + extents(rows, half_a), vec3f(1.0)),
+        edge_axes(rows, offset, motion, half_a, half_b),
+        edge_axes(mat3x3f(rows[1], rows[2], rows[0]), offset.yzx, motion.yzx, half_a.yzx, half_b),
+        edge_axes(mat3x3f(rows[2], rows[0], rows[1]), offset.zxy, motion.zxy, half_a.zxy, half_b),
+    );
+}
+
+fn largest_of(a: vec3f, b: vec3f, c: vec3f, d: vec3f, e: vec3f) -> f32 {
+    return max3(max(max(max(a, b), max(c, d)), e));
+}

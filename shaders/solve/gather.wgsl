@@ -1,0 +1,11 @@
+// One invocation for each body.
+//#use solve/gathered
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let place = item(id);
+    if place != NONE {
+        let worker = workers[place];
+        receive(worker.body, sum_entries(worker.start, worker.start + worker.degree, 1u));
+    }
+}

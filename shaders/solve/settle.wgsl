@@ -1,0 +1,106 @@
+// Works out the corrections of position that follow the solve, and each manifold's impulse over the step.
+//#use solve/output
+
+var<storage, read> drifts: array<Drift>;
+var<storage, read_write> page: array<vec4f>;
+var<storage, read_write> scratch: array<vec4f>;
+var<storage, read_write> marks: array<AtomicMarks>;
+
+// A direction that depends on the slot alone, from the additive recurrence on the root of x⁴ = x + 1.
+fn scatter(body: u32) -> vec3f {
+    return vec3f((body * vec3u(0xd1b54a32u, 0xabc98388u, 0x8cb92ba7u)) >> vec3u(8u)) / 8388608.0 - 1.0;
+}
+
+// Mass times distance, for B.
+fn push_out(row: Row, inverse_masses: vec2f, thickness: f32) -> vec3f {
+    let overlap = page[at(row.index, NORMAL)].w;
+    if overlap == 0.0 {
+        return vec3f(0.0);
+    }
+    let a = row.bodies.x;
+    let b = row.bodies.y;
+    var direction = row.normal;
+    if min(atomicLoad(&marks[a].deep_overlaps), atomicLoad(&marks[b].deep_overlaps)) >= TANGLE {
+        // Normals would string a tangle out along one axis. It swells in all directions instead.
+        let jitter = (scatter(b) - scatter(a)) * 0.01 * thickness;
+        direction = normalize_or(page[at(row.index, BUILT_OFFSET)].xyz + jitter, row.normal);
+    }
+    let counts = vec2f(vec2u(atomicLoad(&marks[a].overlaps), atomicLoad(&marks[b].overlaps)));
+    return direction * (min(overlap, PUSH_SPEED * params.dt) / dot(counts, inverse_masses));
+}
+
+// The solver's points move in straight lines, so a fast body that it sets spinning can slip through a wall. This
+// keeps B's centre on its own side: it marks the share of each body's shift to take back, and returns the distance
+// that a kinematic body leaves over.
+fn guard(row: Row, a: Twist, b: Twist, inverse_masses: vec2f, gap: f32, thickness: f32) -> f32 {
+    let depth = max(-dot(row.normal, row.arm_b), thickness / 2.0);
+    let allowed = select(max(depth + gap, 0.05 * depth) / 2.0, gap + depth / 2.0, gap > 0.0);
+    let swept = select(vec3f(0.0), cross(a.angular, row.arm_a), length(a.angular) < 0.5);
+    let excess = dot(row.normal, a.linear + swept - b.linear) - allowed;
+    if excess <= 0.0 {
+        return 0.0;
+    }
+    let towards = vec2f(dot(row.normal, a.linear), -dot(row.normal, b.linear));
+    let advances = select(vec2f(0.0), max(towards, vec2f(0.0)), inverse_masses > vec2f(0.0));
+    let total = advances.x + advances.y;
+    // Positive floats order as their bits do.
+    let cut = bitcast<u32>(min(excess / max(total, 1e-30), 1.0));
+    if advances.x > 0.0 {
+        atomicMax(&marks[row.bodies.x].cut, cut);
+    }
+    if advances.y > 0.0 {
+        atomicMax(&marks[row.bodies.y].cut, cut);
+    }
+    return max(excess - total, 0.0);
+}
+
+// Keeps the largest lift each way along each axis, so that flush floors count once.
+fn raise(body: u32, lift: vec3f) {
+    let places = vec3u(0u, 1u, 2u) + 3u * vec3u(lift < vec3f(0.0));
+    let sizes = bitcast<vec3u>(abs(lift));
+    atomicMax(&marks[body].lifts[places.x], sizes.x);
+    atomicMax(&marks[body].lifts[places.y], sizes.y);
+    atomicMax(&marks[body].lifts[places.z], sizes.z);
+}
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let place = item(id);
+    if place == NONE {
+        return;
+    }
+    let row = load_row(place);
+    let index = row.index;
+    let last = page[at(index, IMPULSES)];
+    var pressure = sum4(scratch[at(index, EARLIER_IMPULSES)] + last);
+    if BOUNCE {
+        pressure += sum4(scratch[at(index, REBOUND)]);
+    }
+    let friction = scratch[at(index, EARLIER_FRICTION)].xy + page[at(index, FRICTION)].xy;
+    scratch[at(index, STEP_IMPULSE)] = vec4f(row.normal * pressure + row.across * friction, 0.0);
+    if ROLLING {
+        page[at(index, ARM_B)].w = scratch[at(index, ROLL)].x;
+        page[at(index, BUILT_OFFSET)].w = scratch[at(index, ROLL)].y;
+    }
+
+    let a = movement_in(drifts[row.bodies.x]);
+    let b = movement_in(drifts[row.bodies.y]);
+    let inverse_masses = vec2f(inertias[row.bodies.x].inverse_mass, inertias[row.bodies.y].inverse_mass);
+    let gaps = scratch[at(index, GAPS)];
+    let thickness = scratch[at(index, SURFACE)].x;
+    var push = push_out(row, inverse_masses, thickness);
+    let shove = guard(row, a, b, inverse_masses, min4(gaps), thickness);
+
+    // Where one body is not dynamic, the other.
+    let moves_b = (row.flags & MOVES_B) != 0u;
+    let loose = select(row.bodies.x, row.bodies.y, moves_b);
+    if (row.flags & DRIVEN) != 0u {
+        push += row.normal * (shove / (f32(atomicLoad(&marks[loose].drivers)) * (inverse_masses.x + inverse_masses.y)));
+    }
+    if (row.flags & ANCHORED) != 0u && sum4(last) > 0.0 {
+        let depth = clamp(-min4(gaps + opening(row, a, b)), 0.0, 0.25 * thickness);
+        raise(loose, select(-row.normal, row.normal, moves_b) * (depth + min(0.002 * thickness, 0.001)));
+    }
+    // The gather sums these as it does impulses and weights.
+    output(row, Twist(push, vec3f(0.0)), vec2f(pressure / params.dt));
+}

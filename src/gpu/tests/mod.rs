@@ -1,0 +1,3 @@
+//! Tests that need the backend's insides.
+
+mod shaders;

@@ -1,0 +1,139 @@
+//! What a world asks of a backend, and what it gets back. Commands run in order, and each gets one reply.
+
+use glam::{DQuat, DVec3};
+
+use super::piece::Piece;
+use super::state::{Dynamics, Motion, Place, Props};
+use super::{Error, Ray};
+
+pub enum Command {
+    Edit(Edits),
+    Step(StepParams),
+    Query(Query),
+}
+
+#[derive(Default)]
+pub struct Edits {
+    /// At most one for each slot.
+    pub bodies: Vec<BodyEdit>,
+    /// At most one for each collider slot; `None` frees it.
+    pub colliders: Vec<(u32, Option<Collider>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Collider {
+    pub body: u32,
+    pub piece: Piece,
+}
+
+/// All that was done to one body since the last command, applied in the order of the fields.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BodyEdit {
+    pub slot: u32,
+    /// `None` removes the body.
+    pub props: Option<Props>,
+    /// Forgets the slot's earlier body.
+    pub born: bool,
+    /// Bits of `state::flag` to set.
+    pub flags: u32,
+    /// Of the shape's origin.
+    pub pose: Option<(Place, DQuat)>,
+    pub velocity: Option<(DVec3, DVec3)>,
+    /// The point that the moments below are taken about.
+    pub pivot: Place,
+    pub impulse: [DVec3; 2],
+    pub force: [DVec3; 2],
+    /// A pose to reach, and the inverse of the time to reach it in.
+    pub target: Option<(Place, DQuat, f64)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct StepParams {
+    pub gravity: DVec3,
+    pub dt: f64,
+    pub substeps: u32,
+    pub bounce_threshold: f64,
+    /// This substep's length over the last step's, by which stored impulses are scaled.
+    pub impulse_scale: f64,
+    pub sleeping: bool,
+    pub wake_all: bool,
+    pub event_threshold: Option<f64>,
+    pub uses: Uses,
+}
+
+/// What the world's bodies have ever needed, so that a scene runs and compiles no stage that it has no use for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Uses {
+    pub boxes: bool,
+    pub spheres: bool,
+    /// Hulls, cylinders, capsules or meshes.
+    pub convex: bool,
+    pub meshes: bool,
+    pub bounce: bool,
+    pub rolling: bool,
+    pub events: bool,
+}
+
+#[derive(Clone)]
+pub enum Query {
+    /// Of these slots. The one-step force and torque are left out.
+    Motions(Vec<u32>),
+    Contacts,
+    /// The net impulse of the last step on each of these slots.
+    Impulses(Vec<u32>),
+    /// With unit directions.
+    Rays(Vec<Ray>),
+    Dynamics,
+}
+
+pub enum Reply {
+    Edited,
+    Stepped(StepReport),
+    Motions(Vec<Motion>),
+    Contacts(Vec<Touch>),
+    Impulses(Vec<DVec3>),
+    Hits(Vec<Option<Hit>>),
+    Dynamics(Dynamics),
+}
+
+#[derive(Default)]
+pub struct StepReport {
+    pub awake: u32,
+    pub manifolds: u32,
+    /// Manifolds that began (true) or ceased to touch, in any order.
+    pub events: Vec<(bool, Touch)>,
+    pub stage_ms: Vec<(&'static str, f64)>,
+}
+
+/// A manifold as users see it.
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    pub key: super::state::Key,
+    pub bodies: [u32; 2],
+    pub sensor: bool,
+    pub point: DVec3,
+    pub normal: DVec3,
+    pub gap: f64,
+    pub impulse: DVec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub body: u32,
+    pub distance: f64,
+    pub normal: DVec3,
+}
+
+/// Why a backend stopped. Only the world knows a slot's name.
+#[derive(Debug)]
+pub enum Fault {
+    NonFinite(u32),
+    Crowded(u32),
+    Other(Error),
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}

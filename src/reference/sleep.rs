@@ -1,0 +1,110 @@
+//! Decides which sleepers wake before the solve, and which bodies fall asleep after it.
+
+use glam::DVec3;
+
+use super::Reference;
+use crate::model::BodyKind;
+use crate::model::command::StepParams;
+use crate::model::constants::{CALM_SPEED, CALM_TIME, CARRY_REACH, MAX_ALARM, WAKE_RATIO};
+use crate::model::state::{Manifold, Motion, Props, flag};
+
+#[derive(Clone, Copy, Default)]
+pub struct Wakefulness {
+    /// Above zero it is disturbed; each sleeping neighbour gets one less.
+    pub alarm: u32,
+    pub carried: u32,
+    /// Dynamic, and simulated in this step.
+    pub awake: bool,
+}
+
+/// The speed of a body's fastest point, at most.
+fn speed(props: &Props, motion: &Motion) -> f64 {
+    motion.velocity.length() + props.radius * motion.spin.length()
+}
+
+impl Reference {
+    /// By body slot. `ended` are the last step's manifolds that have no successor.
+    pub(super) fn wake(&self, ended: &[Manifold], params: &StepParams) -> Vec<Wakefulness> {
+        let mut marks = vec![Wakefulness::default(); self.motions.len()];
+        for (slot, _, motion) in self.bodies() {
+            let forced = motion.force != DVec3::ZERO || motion.torque != DVec3::ZERO;
+            if params.wake_all || forced || motion.has(flag::WOKEN) {
+                marks[slot].alarm = MAX_ALARM;
+            }
+        }
+        if params.sleeping {
+            for supported in ended.iter().filter(|old| old.impulses.element_sum() > 0.0).flat_map(|old| old.bodies) {
+                if self.motions[supported as usize].has(flag::ASLEEP) {
+                    marks[supported as usize].alarm = MAX_ALARM;
+                }
+            }
+            self.spread_alarms(&mut marks, params.dt);
+        }
+        for (slot, props, motion) in self.bodies() {
+            marks[slot].awake = props.is_dynamic() && (!motion.has(flag::ASLEEP) || marks[slot].alarm > 0);
+        }
+        marks
+    }
+
+    fn spread_alarms(&self, marks: &mut [Wakefulness], dt: f64) {
+        let solid = self.manifolds.iter().filter(|manifold| !self.senses(manifold));
+        let directed: Vec<(&Manifold, usize)> = solid.flat_map(|manifold| [(manifold, 0), (manifold, 1)]).collect();
+        for &(manifold, side) in &directed {
+            let (alarm, carried) = self.disturbance(manifold, side, dt);
+            let target = &mut marks[manifold.bodies[1 - side] as usize];
+            (target.alarm, target.carried) = (target.alarm.max(alarm), target.carried.max(carried));
+        }
+        // A hit must not find the bodies behind its target fixed in place.
+        for level in (2..=MAX_ALARM).rev() {
+            for &(manifold, side) in &directed {
+                let (from, to) = (manifold.bodies[side], manifold.bodies[1 - side] as usize);
+                if marks[from as usize].alarm == level
+                    && self.body(from).0.is_dynamic()
+                    && self.motions[to].has(flag::ASLEEP)
+                {
+                    marks[to].alarm = marks[to].alarm.max(level - 1);
+                }
+            }
+        }
+    }
+
+    /// The alarm and the `carried` count that the body on `side` gives the other.
+    fn disturbance(&self, manifold: &Manifold, side: usize, dt: f64) -> (u32, u32) {
+        let ((props, motion), (other_props, other)) =
+            (self.body(manifold.bodies[side]), self.body(manifold.bodies[1 - side]));
+        let (speed, calm) = (speed(props, motion), CALM_SPEED * props.radius.min(other_props.radius));
+        let driven = props.kind == BodyKind::Kinematic && speed > 0.0;
+        let carried = if driven { CARRY_REACH } else { motion.carried.saturating_sub(1) };
+        let by_speed = ((speed / (WAKE_RATIO * calm)).log2().floor() + 1.0).clamp(0.0, f64::from(MAX_ALARM)) as u32;
+        let approach = motion.velocity.dot(manifold.normal) * if side == 0 { 1.0 } else { -1.0 };
+        let unloaded = manifold.impulses.element_sum() == 0.0;
+        let nudged = other.has(flag::ASLEEP) && unloaded && approach > (0.1 * calm).max(manifold.least_gap / dt);
+        let alarm = if motion.has(flag::WOKEN) { MAX_ALARM } else { by_speed.max(u32::from(nudged || carried > 0)) };
+        (alarm, carried)
+    }
+}
+
+/// Counts a body's calm time, and puts it to sleep once that is long enough and it is still slowing down.
+/// `restless` bodies are disturbed or being pushed apart; `pulled` ones would speed up if nothing held them.
+pub fn doze(motion: &mut Motion, props: &Props, restless: bool, pulled: bool, dt: f64) {
+    let (speed, limit) = (speed(props, motion), CALM_SPEED * props.radius);
+    let adrift = motion.load == 0.0 && (pulled || speed > 1e-4 * limit);
+    if restless || adrift || speed > limit {
+        motion.calm = 0.0;
+        return;
+    }
+    if motion.calm < CALM_TIME / 2.0 {
+        motion.calm_speed = speed;
+    }
+    motion.calm += dt;
+    if motion.calm < CALM_TIME {
+        return;
+    }
+    if speed <= (0.98 * motion.calm_speed).max(0.05 * limit) {
+        motion.flags |= flag::ASLEEP;
+        (motion.velocity, motion.spin) = (DVec3::ZERO, DVec3::ZERO);
+    } else {
+        // It is starting to topple, or gliding on ice.
+        (motion.calm, motion.calm_speed) = (CALM_TIME / 2.0, speed);
+    }
+}

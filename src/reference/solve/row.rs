@@ -1,0 +1,202 @@
+//! A manifold during the solve: its Jacobian, its masses, and what it keeps between sweeps.
+
+use glam::{DVec2, DVec3, DVec4};
+
+use super::bodies::{Mover, Wrench};
+use crate::model::constants::{IDLE_WEIGHT, MAX_LOAD_WEIGHT, MAX_SAG_LIFT, OVERLAP_LEAK};
+use crate::model::state::{Manifold, Motion, Props, flag, tangents};
+use crate::reference::narrowphase::current_gaps;
+
+/// Impulses at the points; along the tangents and about the normal; and about the tangents.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Impulses {
+    pub normal: DVec4,
+    pub friction: DVec3,
+    pub rolling: DVec2,
+}
+
+impl Impulses {
+    pub fn plus(self, other: Self, scale: f64) -> Self {
+        Self {
+            normal: self.normal + other.normal * scale,
+            friction: self.friction + other.friction * scale,
+            rolling: self.rolling + other.rolling * scale,
+        }
+    }
+}
+
+/// Bounds on one body's response to each kind of impulse, safe for updating all four points at once.
+#[derive(Clone, Copy, Default)]
+pub struct Response {
+    pub normal: DVec4,
+    pub tangent: f64,
+    pub twist: f64,
+    pub rolling: f64,
+}
+
+#[derive(Default)]
+pub struct Row {
+    pub bodies: [u32; 2],
+    pub normal: DVec3,
+    pub tangents: [DVec3; 2],
+    pub arms: [DVec3; 2],
+    pub built_offset: DVec3,
+    pub x: DVec4,
+    pub y: DVec4,
+    /// From the friction centre to each point.
+    pub levers: DVec4,
+    pub responses: [Response; 2],
+    /// The share of the manifold's weight that counts on each side.
+    pub shares: [f64; 2],
+    pub friction: f64,
+    pub restitution: f64,
+    /// Rolling resistance times radius, m.
+    pub rolling: f64,
+    pub thickness: f64,
+    pub overlap: f64,
+    sag: f64,
+    /// As the step began, with the offsets added.
+    pub gaps: DVec4,
+    pub approach: DVec4,
+    pub bias: DVec4,
+    pub impulses: Impulses,
+    /// In the last sweep.
+    pub change: Impulses,
+    /// The sum over the substeps.
+    pub total: Impulses,
+    /// Never warm-started.
+    pub bounce: DVec4,
+    pub wrenches: [Wrench; 2],
+}
+
+impl Row {
+    pub fn new(manifold: &Manifold, bodies: [(&Props, &Motion); 2], movers: &[Mover], dt: f64) -> Self {
+        let [(a, state_a), (b, state_b)] = bodies;
+        let mut row = Self {
+            bodies: manifold.bodies,
+            normal: manifold.normal,
+            tangents: tangents(manifold.normal),
+            arms: manifold.arms,
+            built_offset: manifold.built_offset,
+            x: manifold.x,
+            y: manifold.y,
+            levers: (manifold.x * manifold.x + manifold.y * manifold.y).map(f64::sqrt),
+            friction: (a.material.friction * b.material.friction).sqrt(),
+            restitution: a.material.restitution.max(b.material.restitution),
+            rolling: a.material.rolling_resistance.max(b.material.rolling_resistance) * a.radius.min(b.radius),
+            thickness: a.thickness.min(b.thickness),
+            impulses: Impulses { normal: manifold.impulses, friction: manifold.friction, rolling: manifold.rolling },
+            ..Self::default()
+        };
+        let movers = row.movers(movers);
+        row.responses = [0, 1].map(|side| row.response(movers[side], side, manifold.count as usize));
+        row.shares = [0, 1].map(|side| share(movers[side], movers[1 - side]));
+        row.approach = row.speeds(movers);
+        let tangled = state_a.has(flag::TANGLED) || state_b.has(flag::TANGLED);
+        row.offset(manifold, current_gaps(manifold, [state_a, state_b]), tangled, dt);
+        row
+    }
+
+    /// Hides overlap from birth, which the push-out undoes, and lets thin parts float up out of their sag.
+    fn offset(&mut self, manifold: &Manifold, gaps: DVec4, tangled: bool, dt: f64) {
+        let depth = -gaps.min_element();
+        self.overlap = if tangled { depth } else { (manifold.overlap - OVERLAP_LEAK * dt).min(depth) }.max(0.0);
+        let (load, rate) = (manifold.impulses.element_sum(), (2.0 * dt).min(1.0));
+        self.sag = if load > 0.0 {
+            let mean_gap = gaps.dot(manifold.impulses) / load + self.overlap;
+            let error = (-mean_gap - 0.015 * self.thickness).max(0.0) - (mean_gap - manifold.sag / 3.0).max(0.0);
+            (manifold.sag + rate * error).clamp(0.0, MAX_SAG_LIFT)
+        } else {
+            manifold.sag * (1.0 - rate)
+        };
+        self.gaps = gaps + self.overlap - self.sag;
+    }
+
+    fn response(&self, mover: &Mover, side: usize, count: usize) -> Response {
+        if mover.inverse_mass == 0.0 {
+            return Response::default();
+        }
+        let [first, second] = self.tangents;
+        let couple = |u: DVec3, w: DVec3| u.dot(mover.inverse_inertia * w);
+        let largest = |u: DVec3, w: DVec3| {
+            let (p, q) = (couple(u, u), couple(w, w));
+            (p + q) / 2.0 + (((p - q) / 2.0).powi(2) + couple(u, w).powi(2)).sqrt()
+        };
+        let lever = |i: usize| self.arms[side].cross(self.normal) - second * self.x[i] + first * self.y[i];
+        let entry = |i: usize, j: usize| mover.inverse_mass + couple(lever(i), lever(j));
+        let diagonal: [f64; 4] = std::array::from_fn(|j| entry(j, j));
+        Response {
+            normal: DVec4::from_array(std::array::from_fn(|i| {
+                (0..count).map(|j| entry(i, j).powi(2) / diagonal[j]).sum()
+            })),
+            tangent: mover.inverse_mass + largest(self.arms[side].cross(first), self.arms[side].cross(second)),
+            twist: couple(self.normal, self.normal),
+            rolling: largest(first, second),
+        }
+    }
+
+    pub fn movers<'a>(&self, movers: &'a [Mover]) -> [&'a Mover; 2] {
+        self.bodies.map(|body| &movers[body as usize])
+    }
+
+    /// B's motion relative to A at the friction centre: linear, then angular.
+    pub fn relative(&self, [(linear_a, angular_a), (linear_b, angular_b)]: [(DVec3, DVec3); 2]) -> (DVec3, DVec3) {
+        (linear_b + angular_b.cross(self.arms[1]) - linear_a - angular_a.cross(self.arms[0]), angular_b - angular_a)
+    }
+
+    /// Each point's part of a relative motion along the normal.
+    pub fn opening(&self, (linear, angular): (DVec3, DVec3)) -> DVec4 {
+        linear.dot(self.normal) - self.x * angular.dot(self.tangents[1]) + self.y * angular.dot(self.tangents[0])
+    }
+
+    pub fn speeds(&self, movers: [&Mover; 2]) -> DVec4 {
+        self.opening(self.relative(movers.map(|mover| (mover.velocity, mover.spin))))
+    }
+
+    /// The change of each gap since the step began.
+    pub fn opened(&self, movers: [&Mover; 2]) -> DVec4 {
+        self.opening(self.relative(movers.map(|mover| (mover.shift, mover.turn))))
+    }
+
+    /// The impulse, and the torque about the friction centre, that B receives.
+    pub fn resultant(&self, Impulses { normal, friction, rolling }: Impulses) -> (DVec3, DVec3) {
+        let [first, second] = self.tangents;
+        let impulse = self.normal * normal.element_sum() + first * friction.x + second * friction.y;
+        let tilt = first * (normal.dot(self.y) + rolling.x) + second * (rolling.y - normal.dot(self.x));
+        (impulse, tilt + self.normal * friction.z)
+    }
+
+    /// Hands both bodies a change of impulse, and the weight that `load` earns.
+    pub fn output(&mut self, change: Impulses, load: DVec4, movers: [&Mover; 2], h: f64) {
+        let (impulse, torque) = self.resultant(change);
+        // The load, in weights of the pair under a gravity of 10 m/s².
+        let burden = load.element_sum() * (movers[0].inverse_mass + movers[1].inverse_mass) / (10.0 * h);
+        let weight = IDLE_WEIGHT + burden.sqrt().min(MAX_LOAD_WEIGHT);
+        self.wrenches = [(0, -1.0), (1, 1.0)].map(|(side, sign): (usize, f64)| Wrench {
+            impulse: impulse * sign,
+            torque: (torque + self.arms[side].cross(impulse)) * sign,
+            weight: weight * self.shares[side],
+        });
+    }
+
+    pub fn tally(&mut self) {
+        self.total = self.total.plus(self.impulses, 1.0);
+    }
+
+    pub fn step_impulse(&self) -> DVec3 {
+        self.resultant(Impulses { normal: self.total.normal + self.bounce, ..self.total }).0
+    }
+
+    pub fn store(&self, manifold: &mut Manifold) {
+        Impulses { normal: manifold.impulses, friction: manifold.friction, rolling: manifold.rolling } = self.impulses;
+        (manifold.overlap, manifold.sag) = (self.overlap, self.sag);
+    }
+}
+
+/// A crowd of light bodies needs little of the mass of the body that carries it; what holds that up needs the rest.
+fn share(this: &Mover, other: &Mover) -> f64 {
+    if this.inverse_mass == 0.0 || other.inverse_mass <= this.inverse_mass {
+        return 1.0;
+    }
+    (this.inverse_mass / other.inverse_mass).powi(2).max(this.crowding)
+}

@@ -1,0 +1,105 @@
+//! Corrects positions after the solve, and leaves velocities alone.
+
+use glam::DVec3;
+
+use super::bodies::Mover;
+use super::row::Row;
+use super::{Outcome, Solver};
+use crate::model::BodyKind;
+use crate::model::constants::{PUSH_SPEED, TANGLE};
+use crate::reference::Reference;
+
+/// How many of a body's manifolds have overlap from birth, and how many of those are deep.
+#[derive(Clone, Copy, Default)]
+struct Overlaps {
+    all: u32,
+    deep: u32,
+}
+
+impl Reference {
+    pub(super) fn settle(&self, Solver { graph, movers, rows }: &Solver, dt: f64) -> Vec<Outcome> {
+        let count = |body: usize| {
+            let overlapping = graph.of(body).map(|(row, _)| &rows[row]).filter(|row| row.overlap > 0.0);
+            overlapping.fold(Overlaps::default(), |sum, row| Overlaps {
+                all: sum.all + 1,
+                deep: sum.deep + u32::from(row.overlap > 0.1 * row.thickness),
+            })
+        };
+        let overlaps: Vec<Overlaps> = (0..movers.len()).map(count).collect();
+        let is_driver = |body: u32| self.body(body).0.kind == BodyKind::Kinematic;
+        let outcome = |(body, mover): (usize, &Mover)| {
+            let (mut kept, mut push, mut load) = (1.0_f64, DVec3::ZERO, 0.0);
+            let (mut raise, mut lower) = (DVec3::ZERO, DVec3::ZERO);
+            let drivers = graph.of(body).filter(|&(row, side)| is_driver(rows[row].bodies[1 - side])).count() as f64;
+            for (index, side) in graph.of(body) {
+                let (row, sign) = (&rows[index], if side == 0 { -1.0 } else { 1.0 });
+                let pair = row.movers(movers);
+                let (cuts, shove) = guard(row, pair);
+                kept = kept.min(1.0 - cuts[side]);
+                push += push_out(row, pair, &overlaps, dt) * sign;
+                if is_driver(row.bodies[1 - side]) {
+                    push += row.normal * (sign * shove / (drivers * mover.inverse_mass));
+                }
+                load += (row.total.normal + row.bounce).element_sum() / dt;
+                if !self.body(row.bodies[1 - side]).0.is_dynamic() && row.impulses.normal.element_sum() > 0.0 {
+                    let depth = (-(row.gaps + row.opened(pair)).min_element()).clamp(0.0, 0.25 * row.thickness);
+                    let lift = row.normal * sign * (depth + (0.002 * row.thickness).min(0.001));
+                    (raise, lower) = (raise.max(lift), lower.min(lift));
+                }
+            }
+            Outcome {
+                mover: mover.corrected(kept, push),
+                lift: raise + lower,
+                load,
+                overlapped: overlaps[body].all > 0,
+                tangled: overlaps[body].deep >= TANGLE,
+            }
+        };
+        movers.iter().enumerate().map(outcome).collect()
+    }
+}
+
+/// Mass times distance, for B.
+fn push_out(row: &Row, movers: [&Mover; 2], overlaps: &[Overlaps], dt: f64) -> DVec3 {
+    if row.overlap == 0.0 {
+        return DVec3::ZERO;
+    }
+    let counts = row.bodies.map(|body| overlaps[body as usize]);
+    let mut direction = row.normal;
+    if counts.iter().all(|count| count.deep >= TANGLE) {
+        // Normals would string a tangle out along one axis. It swells in all directions instead.
+        let jitter = (scatter(row.bodies[1]) - scatter(row.bodies[0])) * 0.01 * row.thickness;
+        direction = (row.built_offset + jitter).normalize_or(row.normal);
+    }
+    let yielding: f64 = (0..2).map(|side| f64::from(counts[side].all) * movers[side].inverse_mass).sum();
+    direction * row.overlap.min(PUSH_SPEED * dt) / yielding
+}
+
+/// A direction that depends on the slot alone, from the additive recurrence on the root of x⁴ = x + 1.
+fn scatter(body: u32) -> DVec3 {
+    DVec3::from_array(
+        [0xd1b5_4a32_u32, 0xabc9_8388, 0x8cb9_2ba7]
+            .map(|step| f64::from(body.wrapping_mul(step) >> 8) / 8_388_608.0 - 1.0),
+    )
+}
+
+/// The solver's points move in straight lines, so a fast body that it sets spinning can slip through a wall.
+/// This keeps B's centre on its own side: it gives the share of each body's shift to take back, and the distance
+/// that a kinematic body leaves over.
+fn guard(row: &Row, movers: [&Mover; 2]) -> ([f64; 2], f64) {
+    let (gap, depth) = (row.gaps.min_element(), (-row.normal.dot(row.arms[1])).max(row.thickness / 2.0));
+    let allowed = if gap > 0.0 { gap + depth / 2.0 } else { (depth + gap).max(0.05 * depth) / 2.0 };
+    let [a, b] = movers;
+    let swept = if a.turn.length() < 0.5 { a.turn.cross(row.arms[0]) } else { DVec3::ZERO };
+    let excess = row.normal.dot(a.shift + swept - b.shift) - allowed;
+    if excess <= 0.0 {
+        return ([0.0; 2], 0.0);
+    }
+    let advance = |mover: &Mover, sign: f64| {
+        if mover.inverse_mass > 0.0 { (sign * row.normal.dot(mover.shift)).max(0.0) } else { 0.0 }
+    };
+    let advances = [advance(a, 1.0), advance(b, -1.0)];
+    let total = advances[0] + advances[1];
+    let cuts = advances.map(|own| if own > 0.0 { (excess / total).min(1.0) } else { 0.0 });
+    (cuts, (excess - total).max(0.0))
+}

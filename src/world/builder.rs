@@ -1,0 +1,109 @@
+//! Makes a world on the chosen backend.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::{Clock, Engine, EventLog, Registry, Snapshot, World};
+use crate::gpu::{Gpu, GpuEngine, Options};
+use crate::model::limits::MAX_BODIES;
+use crate::model::tuning::Demand;
+use crate::model::{Result, Settings, Stats};
+use crate::reference::Reference;
+
+/// Where a world is stepped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// The GPU if there is an adapter, else the CPU with a logged warning.
+    #[default]
+    Auto,
+    /// Any wgpu adapter, software ones included.
+    Gpu,
+    /// The reference, in f64.
+    Cpu,
+}
+
+/// Makes a [`World`].
+///
+/// ```
+/// use tumble::{Backend, World};
+///
+/// let world = World::builder().backend(Backend::Cpu).build()?;
+/// assert!(world.gpu().is_none());
+/// # Ok::<(), tumble::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct WorldBuilder {
+    settings: Settings,
+    backend: Backend,
+    gpu: Option<Gpu>,
+    pub(crate) options: Options,
+}
+
+impl WorldBuilder {
+    /// The default is [`Settings::default`].
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// The default is [`Backend::Auto`].
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// Runs on this device. Worlds that share a [`Gpu`] share its compiled shaders.
+    pub fn gpu(self, gpu: Gpu) -> Self {
+        Self { gpu: Some(gpu), backend: Backend::Gpu, ..self }
+    }
+
+    /// Fills [`Stats::stage_ms`]. On a device without timestamp queries, each stage is then waited for.
+    pub fn profile(mut self, profile: bool) -> Self {
+        self.options.profile = profile;
+        self
+    }
+
+    /// An empty world.
+    pub fn build(self) -> Result<World> {
+        static WORLDS: AtomicU64 = AtomicU64::new(0);
+        self.settings.validate()?;
+        let (gpu, fallback_reason) = match (self.backend, self.gpu) {
+            (Backend::Cpu, _) => (None, None),
+            (_, Some(gpu)) => (Some(gpu), None),
+            (Backend::Gpu, None) => (Some(Gpu::new()?), None),
+            (Backend::Auto, None) => match Gpu::new() {
+                Ok(gpu) => (Some(gpu), None),
+                Err(error) => {
+                    log::warn!("running on the CPU reference: {error}");
+                    (None, Some(error))
+                }
+            },
+        };
+        let room = gpu.as_ref().map_or(MAX_BODIES, |gpu| Gpu::max_bodies(&gpu.device().limits()));
+        let options = Options { contact_capacity: self.settings.contact_capacity, ..self.options };
+        let engine = match gpu {
+            Some(gpu) => Engine::Gpu(Box::new(GpuEngine::new(gpu, options)?)),
+            None => Engine::Cpu(Reference::new(options.profile), VecDeque::new()),
+        };
+        Ok(World {
+            engine,
+            fallback_reason,
+            identity: WORLDS.fetch_add(1, Ordering::Relaxed),
+            settings: self.settings,
+            registry: Registry::new(room),
+            clock: Clock::default(),
+            demand: Demand::default(),
+            awaited: VecDeque::new(),
+            events: EventLog::default(),
+            stats: Stats::default(),
+            failure: None,
+        })
+    }
+
+    /// The world that the snapshot was taken of, with its settings. Handles from before the snapshot still hold.
+    pub fn restore(self, snapshot: &Snapshot) -> Result<World> {
+        let mut world = self.settings(snapshot.settings()).build()?;
+        world.load(snapshot)?;
+        Ok(world)
+    }
+}

@@ -1,0 +1,210 @@
+//! Asynchronous reads of a world, and their blocking forms.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::DVec3;
+
+use super::events::contact;
+use super::{Awaited, Registry, World};
+use crate::gpu::Wait;
+use crate::model::command::{Command, Query, Reply};
+use crate::model::limits::MAX_POSITION;
+use crate::model::state::{Dynamics, flag};
+use crate::model::{BodyHandle, BodyKind, BodyState, Contact, Error, Ray, RayHit, Result, check};
+
+/// Most rays, or bodies whose force is asked for, in one call.
+const MAX_BATCH: usize = 1 << 20;
+
+/// Data on its way from the device. It shows the world as it was when asked, whatever is queued afterwards.
+///
+/// ```
+/// use tumble::{Body, Settings, Shape, World};
+///
+/// let mut world = World::new(Settings::default())?;
+/// world.spawn(Body::dynamic(Shape::sphere(0.5)))?;
+/// world.step()?;
+/// let after_one_step = world.read_states()?;
+/// world.step()?;
+/// assert_eq!(after_one_step.step(), 1);
+/// let speed = after_one_step.wait(&mut world)?[0].velocity.length();
+/// assert!((speed - 9.81 / 60.0).abs() < 1e-6);
+/// # Ok::<(), tumble::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Readback<T> {
+    step: u64,
+    world: u64,
+    value: Arc<Mutex<Option<T>>>,
+}
+
+impl<T> Readback<T> {
+    /// The number of steps that come before the data.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    /// The data, if it has arrived and has not been taken. It never blocks.
+    pub fn try_take(&mut self, world: &mut World) -> Result<Option<T>> {
+        if world.identity != self.world {
+            return Err(Error::invalid("readback", "belongs to another world: pass the one that made it"));
+        }
+        let polled = world.poll();
+        // Data from before a failure is still good.
+        let value = self.value.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if value.is_some() { Ok(value) } else { polled.map(|()| None) }
+    }
+
+    /// Waits for the data.
+    pub fn wait(mut self, world: &mut World) -> Result<T> {
+        loop {
+            if let Some(value) = self.try_take(world)? {
+                return Ok(value);
+            }
+            if world.awaited.is_empty() {
+                return Err(Error::invalid("readback", "was already taken: ask the world again"));
+            }
+            // Any other failure stays with the world, and `try_take` reports it.
+            if let Err(Error::NotSubmitted) = world.collect(Wait::Oldest, None) {
+                return Err(Error::NotSubmitted);
+            }
+        }
+    }
+}
+
+/// The energy of the dynamic bodies, J.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Energy {
+    /// Of translation and rotation.
+    pub kinetic: f64,
+    /// In gravity, zero at the origin.
+    pub potential: f64,
+}
+
+impl World {
+    /// Every body's state, in order of id.
+    pub fn read_states(&mut self) -> Result<Readback<Vec<BodyState>>> {
+        let mut handles: Vec<BodyHandle> = self.registry.entries().map(|(handle, _)| handle).collect();
+        handles.sort_unstable();
+        self.read_states_of(&handles)
+    }
+
+    /// These bodies' states, in the order given.
+    pub fn read_states_of(&mut self, handles: &[BodyHandle]) -> Result<Readback<Vec<BodyState>>> {
+        let centres = handles.iter().map(|&handle| Ok((handle, self.registry.entry(handle)?.props.centre)));
+        let centres = centres.collect::<Result<Vec<_>>>()?;
+        self.ask(Query::Motions(handles.iter().map(|handle| handle.slot).collect()), |_, reply| {
+            let Reply::Motions(motions) = reply else { return None };
+            let states = centres.into_iter().zip(motions).map(|((handle, centre), motion)| BodyState {
+                handle,
+                position: motion.place.point() - motion.rotation * centre,
+                rotation: motion.rotation,
+                velocity: motion.velocity,
+                angular_velocity: motion.spin,
+                load: motion.load,
+                asleep: motion.has(flag::ASLEEP),
+            });
+            Some(states.collect())
+        })
+    }
+
+    /// The last step's contacts, in a repeatable order: one for each pair of convex parts or triangles that touch or
+    /// nearly do. Sensors are left out.
+    pub fn read_contacts(&mut self) -> Result<Readback<Vec<Contact>>> {
+        self.ask(Query::Contacts, |registry, reply| {
+            let Reply::Contacts(mut touches) = reply else { return None };
+            touches.sort_unstable_by_key(|touch| touch.key);
+            Some(touches.iter().filter(|touch| !touch.sensor).map(|touch| contact(touch, registry)).collect())
+        })
+    }
+
+    /// The net contact force on each of these bodies over the last step, N. They may be of any kind.
+    pub fn read_contact_forces(&mut self, handles: &[BodyHandle]) -> Result<Readback<Vec<DVec3>>> {
+        check::range("the number of bodies", handles.len() as f64, 0.0, MAX_BATCH as f64)?;
+        let slots = handles.iter().map(|&handle| self.registry.entry(handle).map(|_| handle.slot));
+        let rate = if self.clock.dt > 0.0 { self.clock.dt.recip() } else { 0.0 };
+        self.ask(Query::Impulses(slots.collect::<Result<_>>()?), move |_, reply| {
+            let Reply::Impulses(impulses) = reply else { return None };
+            Some(impulses.into_iter().map(|impulse| impulse * rate).collect())
+        })
+    }
+
+    /// What each ray hits first. The cost is that of rays × colliders bounding-sphere tests, spread over the device.
+    pub fn cast_rays(&mut self, rays: &[Ray]) -> Result<Readback<Vec<Option<RayHit>>>> {
+        check::range("the number of rays", rays.len() as f64, 0.0, MAX_BATCH as f64)?;
+        let checked = rays.iter().map(|ray| {
+            check::vector("origin", ray.origin, MAX_POSITION)?;
+            check::range("reach", ray.reach, 0.0, f64::INFINITY)?;
+            let direction = ray.direction.try_normalize();
+            Ok(Ray {
+                direction: direction.ok_or_else(|| Error::invalid("direction", "must be finite and not zero"))?,
+                ..*ray
+            })
+        });
+        let rays = checked.collect::<Result<Vec<Ray>>>()?;
+        self.ask(Query::Rays(rays.clone()), move |registry, reply| {
+            let Reply::Hits(hits) = reply else { return None };
+            let hits = hits.into_iter().zip(rays).map(|(hit, ray)| {
+                hit.map(|hit| RayHit {
+                    body: registry.last_in(hit.body),
+                    distance: hit.distance,
+                    point: ray.origin + ray.direction * hit.distance,
+                    normal: hit.normal,
+                })
+            });
+            Some(hits.collect())
+        })
+    }
+
+    /// Every body's state now, in order of id. It waits for the device.
+    pub fn states(&mut self) -> Result<Vec<BodyState>> {
+        self.read_states()?.wait(self)
+    }
+
+    /// One body's state now. It waits for the device.
+    pub fn state(&mut self, handle: BodyHandle) -> Result<BodyState> {
+        Ok(self.read_states_of(&[handle])?.wait(self)?[0])
+    }
+
+    /// The energy of the dynamic bodies in `states` that are still in the world.
+    pub fn energy(&self, states: &[BodyState]) -> Energy {
+        let mut energy = Energy::default();
+        for state in states {
+            let Ok(entry) = self.registry.entry(state.handle) else { continue };
+            let props = &entry.props;
+            if props.kind == BodyKind::Dynamic {
+                let spin = (state.rotation * props.principal).conjugate() * state.angular_velocity;
+                let turning = spin.dot(spin / props.inverse_moments);
+                energy.kinetic += (state.velocity.length_squared() / props.inverse_mass + turning) / 2.0;
+                energy.potential -=
+                    self.settings.gravity.dot(state.position + state.rotation * props.centre) / props.inverse_mass;
+            }
+        }
+        energy
+    }
+
+    /// All that steps change. It waits for the device.
+    pub(crate) fn dynamics(&mut self) -> Result<Dynamics> {
+        self.ask(Query::Dynamics, |_, reply| if let Reply::Dynamics(all) = reply { Some(all) } else { None })?
+            .wait(self)
+    }
+
+    fn ask<T: Send + 'static>(
+        &mut self,
+        query: Query,
+        convert: impl FnOnce(&Registry, Reply) -> Option<T> + Send + Sync + 'static,
+    ) -> Result<Readback<T>> {
+        self.poll()?;
+        self.flush()?;
+        let value = Arc::new(Mutex::new(None));
+        let inbox = Arc::downgrade(&value);
+        let deliver = move |registry: &Registry, reply| {
+            if let Some(inbox) = inbox.upgrade() {
+                *inbox.lock().unwrap_or_else(PoisonError::into_inner) = convert(registry, reply);
+            }
+        };
+        self.send(Command::Query(query), Awaited::Query(Box::new(deliver)), None)?;
+        Ok(Readback { step: self.clock.steps, world: self.identity, value })
+    }
+}

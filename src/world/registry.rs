@@ -1,0 +1,204 @@
+//! The host's record of every body, and the edits that the backend has yet to hear of.
+
+use std::collections::BTreeMap;
+
+use super::pool::Pool;
+use crate::model::command::{BodyEdit, Collider, Edits, Uses};
+use crate::model::piece::{Form, Piece};
+use crate::model::state::{Place, Props, flag};
+use crate::model::{Body, BodyHandle, BodyKind, Error, Result, check};
+
+pub struct Entry {
+    pub body: Body,
+    pub props: Props,
+    pub colliders: Vec<u32>,
+}
+
+#[derive(Default)]
+pub struct Slot {
+    /// Of its present or latest body.
+    pub id: u64,
+    pub revision: u64,
+    pub entry: Option<Box<Entry>>,
+    /// Its place among the queued edits.
+    edit: Option<u32>,
+}
+
+/// A checked description, with what follows from it.
+pub struct Prepared {
+    pub body: Body,
+    props: Props,
+    pub pieces: Vec<Piece>,
+}
+
+impl Prepared {
+    pub fn new(mut body: Body) -> Result<Self> {
+        body.validate()?;
+        body.rotation = check::rotation(body.rotation)?;
+        let pieces = body.shape.pieces(body.kind == BodyKind::Dynamic)?;
+        Ok(Self { props: Props::of(&body, &pieces)?, pieces, body })
+    }
+}
+
+#[derive(Default)]
+pub struct Registry {
+    pub slots: Vec<Slot>,
+    pub body_pool: Pool,
+    pub collider_pool: Pool,
+    pub body_count: usize,
+    pub next_id: u64,
+    pub revision: u64,
+    pub uses: Uses,
+    /// Spawned since the last step.
+    pub newborn: Vec<BodyHandle>,
+    /// Most body slots, and most collider slots, that the backend has room for.
+    room: usize,
+    body_edits: Vec<BodyEdit>,
+    collider_edits: BTreeMap<u32, Option<Collider>>,
+}
+
+impl Registry {
+    pub fn new(room: usize) -> Self {
+        Self { room, ..Self::default() }
+    }
+
+    pub fn entry(&self, handle: BodyHandle) -> Result<&Entry> {
+        let slot = self.slots.get(handle.slot as usize).filter(|slot| slot.id == handle.id);
+        slot.and_then(|slot| slot.entry.as_deref()).ok_or(Error::StaleHandle(handle))
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (BodyHandle, &Entry)> {
+        let slots = (0..).zip(&self.slots);
+        slots.filter_map(|(slot, Slot { id, entry, .. })| Some((BodyHandle { id: *id, slot }, entry.as_deref()?)))
+    }
+
+    /// The slot's present or latest body.
+    pub fn last_in(&self, slot: u32) -> BodyHandle {
+        BodyHandle { id: self.slots.get(slot as usize).map_or(u64::MAX, |slot| slot.id), slot }
+    }
+
+    /// The body's id and name, for an error.
+    pub fn describe(&self, slot: u32) -> String {
+        let handle = self.last_in(slot);
+        match self.entry(handle).map(|entry| &entry.body.name) {
+            Ok(name) if !name.is_empty() => format!("body {} ({name:?})", handle.id),
+            _ => format!("body {}", handle.id),
+        }
+    }
+
+    pub fn check_room(&self, bodies: usize, colliders: usize) -> Result<()> {
+        let needed = self.body_pool.len_after(bodies).max(self.collider_pool.len_after(colliders));
+        if needed <= self.room {
+            return Ok(());
+        }
+        let room = self.room;
+        Err(Error::TooLarge(format!("it needs {needed} bodies or parts, and there is room for {room}: use fewer")))
+    }
+
+    pub fn spawn(&mut self, prepared: Prepared) -> BodyHandle {
+        let handle = BodyHandle { id: self.next_id, slot: self.body_pool.take() };
+        self.next_id += 1;
+        let colliders = prepared.pieces.iter().map(|_| self.collider_pool.take()).collect();
+        self.insert(handle, prepared, colliders);
+        self.newborn.push(handle);
+        handle
+    }
+
+    /// Puts a body into slots that have already been taken from the pools.
+    pub fn insert(&mut self, handle: BodyHandle, prepared: Prepared, colliders: Vec<u32>) {
+        let Prepared { body, props, pieces } = prepared;
+        if handle.slot as usize >= self.slots.len() {
+            self.slots.resize_with(handle.slot as usize + 1, Slot::default);
+        }
+        self.slots[handle.slot as usize].id = handle.id;
+        self.body_count += 1;
+        let edit = self.edit(handle.slot, flag::CHANGED | flag::PLACED);
+        edit.born = true;
+        edit.pose = Some((Place::new(body.position), body.rotation));
+        edit.velocity = Some((body.velocity, body.angular_velocity));
+        self.attach(handle.slot, &colliders, pieces);
+        self.store(handle.slot, Some(Entry { body, props, colliders }));
+    }
+
+    pub fn remove(&mut self, handle: BodyHandle) {
+        self.detach(handle.slot);
+        self.edit(handle.slot, 0);
+        self.store(handle.slot, None);
+        self.body_pool.release(handle.slot);
+        self.body_count -= 1;
+    }
+
+    /// Changes a description, or nothing if the result is invalid. `reshape` also replaces its colliders.
+    pub fn redefine(
+        &mut self,
+        handle: BodyHandle,
+        flags: u32,
+        reshape: bool,
+        change: impl FnOnce(&mut Body),
+    ) -> Result<&mut BodyEdit> {
+        let entry = self.entry(handle)?;
+        let (mut body, mut colliders) = (entry.body.clone(), entry.colliders.clone());
+        change(&mut body);
+        let Prepared { body, props, pieces } = Prepared::new(body)?;
+        if reshape {
+            self.check_room(0, pieces.len())?;
+            self.detach(handle.slot);
+            colliders = pieces.iter().map(|_| self.collider_pool.take()).collect();
+            self.attach(handle.slot, &colliders, pieces);
+        }
+        self.store(handle.slot, Some(Entry { body, props, colliders }));
+        Ok(self.edit(handle.slot, flags))
+    }
+
+    /// The slot's queued edit, with these flags added.
+    pub fn edit(&mut self, slot: u32, flags: u32) -> &mut BodyEdit {
+        let index = *self.slots[slot as usize].edit.get_or_insert_with(|| {
+            self.body_edits.push(BodyEdit { slot, ..BodyEdit::default() });
+            self.body_edits.len() as u32 - 1
+        });
+        let edit = &mut self.body_edits[index as usize];
+        edit.flags |= flags | flag::WOKEN;
+        edit
+    }
+
+    pub fn take_edits(&mut self) -> Option<Edits> {
+        let mut bodies = std::mem::take(&mut self.body_edits);
+        for edit in &mut bodies {
+            let slot = &mut self.slots[edit.slot as usize];
+            (slot.edit, edit.props) = (None, slot.entry.as_ref().map(|entry| entry.props));
+        }
+        let colliders = std::mem::take(&mut self.collider_edits).into_iter().collect();
+        (!bodies.is_empty()).then_some(Edits { bodies, colliders })
+    }
+
+    fn store(&mut self, slot: u32, entry: Option<Entry>) {
+        if let Some(Entry { body, .. }) = &entry {
+            self.uses.bounce |= body.material.restitution > 0.0;
+            self.uses.rolling |= body.material.rolling_resistance > 0.0;
+            self.uses.events |= body.sensor;
+        }
+        self.revision += 1;
+        let slot = &mut self.slots[slot as usize];
+        (slot.entry, slot.revision) = (entry.map(Box::new), self.revision);
+    }
+
+    fn attach(&mut self, body: u32, colliders: &[u32], pieces: Vec<Piece>) {
+        for (&collider, piece) in colliders.iter().zip(pieces) {
+            match piece.form {
+                Form::Plane => {}
+                Form::Box => self.uses.boxes = true,
+                Form::Sphere => self.uses.spheres = true,
+                Form::Hull(_) | Form::Cylinder | Form::Capsule => self.uses.convex = true,
+                Form::Patch(..) => (self.uses.convex, self.uses.meshes) = (true, true),
+            }
+            self.collider_edits.insert(collider, Some(Collider { body, piece }));
+        }
+    }
+
+    fn detach(&mut self, body: u32) {
+        for &collider in self.slots[body as usize].entry.iter().flat_map(|entry| &entry.colliders) {
+            self.collider_edits.insert(collider, None);
+            self.collider_pool.release(collider);
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Sends steps to the backend, and takes in its replies.
+
+use super::{Awaited, World};
+use crate::gpu::Wait;
+use crate::model::command::{Command, Fault, Reply, StepParams};
+use crate::model::tuning::Demand;
+use crate::model::{Error, Result, Tuning};
+
+type Encoder<'a> = Option<&'a mut wgpu::CommandEncoder>;
+
+impl World {
+    /// Queues one step and submits it. It waits only if [`MAX_STEPS_IN_FLIGHT`](Self::MAX_STEPS_IN_FLIGHT) steps
+    /// are unconfirmed. An error may therefore come from an earlier step.
+    pub fn step(&mut self) -> Result<()> {
+        self.poll()?;
+        while self.steps_in_flight() >= Self::MAX_STEPS_IN_FLIGHT {
+            self.collect(Wait::Oldest, None)?;
+        }
+        self.send_step(None)
+    }
+
+    /// Records the queued edits and one step into your encoder. It never blocks: if the device is too far behind,
+    /// it returns [`Error::Busy`] and the step is not taken.
+    ///
+    /// Always submit the encoder, even after `Busy`, and before you call anything else that uses the device: `step`,
+    /// `poll`, `wait`, `flush` or a read. Several steps may share an encoder. A world on the CPU steps at once.
+    ///
+    /// If a step outgrows a buffer, it and those behind it change nothing, and the pose buffers hold still. A later
+    /// call records them again, with the same results as if there had been room.
+    pub fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        self.collect(Wait::No, Some(encoder))?;
+        if self.steps_in_flight() >= Self::MAX_STEPS_IN_FLIGHT {
+            return Err(Error::Busy);
+        }
+        self.send_step(Some(encoder))
+    }
+
+    /// Submits the queued edits without a step, so that the pose buffers show them.
+    pub fn flush(&mut self) -> Result<()> {
+        self.send_edits(None)
+    }
+
+    /// Compiles the shaders that the present scene needs, and waits. Otherwise the first step does so.
+    pub fn warm_up(&mut self) -> Result<()> {
+        self.flush()?;
+        let params = self.next_params();
+        if let Some(engine) = self.engine.as_gpu_mut() {
+            let outcome = engine.warm_up(&params);
+            self.check(outcome)?;
+        }
+        self.wait()
+    }
+
+    /// Takes in what the device has finished, without waiting: statistics, events and readbacks.
+    pub fn poll(&mut self) -> Result<()> {
+        self.collect(Wait::No, None)
+    }
+
+    /// Waits until every step is confirmed.
+    pub fn wait(&mut self) -> Result<()> {
+        self.poll()?;
+        while !self.awaited.is_empty() {
+            self.collect(Wait::Oldest, None)?;
+        }
+        Ok(())
+    }
+
+    /// Steps that have been queued and not yet confirmed.
+    pub fn steps_in_flight(&self) -> usize {
+        self.awaited.iter().filter(|awaited| matches!(awaited, Awaited::Step(_))).count()
+    }
+
+    /// Steps queued since the world began.
+    pub fn step_count(&self) -> u64 {
+        self.clock.steps
+    }
+
+    /// The simulated time after those steps, s.
+    pub fn time(&self) -> f64 {
+        self.clock.time
+    }
+
+    /// The substeps and bounce threshold that the next step will use.
+    ///
+    /// They are chosen from the bodies present at the first step, and again when one step's spawns make up a quarter
+    /// of the world. The chosen substeps never fall.
+    pub fn tuning(&self) -> Tuning {
+        self.next_demand().tuning(&self.settings)
+    }
+
+    fn next_demand(&self) -> Demand {
+        let newborn = &self.registry.newborn;
+        if newborn.is_empty() || 4 * newborn.len() < self.body_count() {
+            return self.demand;
+        }
+        self.demand.max(Demand::of(newborn.iter().filter_map(|&handle| self.body(handle).ok()), self.settings.gravity))
+    }
+
+    /// Settles the choice for the bodies spawned so far.
+    pub(super) fn weigh_newborn(&mut self) {
+        self.demand = self.next_demand();
+        self.registry.newborn = Vec::new();
+    }
+
+    pub(crate) fn next_params(&mut self) -> StepParams {
+        self.weigh_newborn();
+        let (Tuning { substeps, bounce_threshold, .. }, settings, clock) = (self.tuning(), &self.settings, &self.clock);
+        self.registry.uses.events |= settings.event_threshold.is_some();
+        let scale = settings.dt * f64::from(clock.substeps) / (clock.dt * f64::from(substeps));
+        StepParams {
+            gravity: settings.gravity,
+            dt: settings.dt,
+            substeps,
+            bounce_threshold,
+            impulse_scale: if clock.dt > 0.0 { scale } else { 1.0 },
+            sleeping: settings.sleeping,
+            wake_all: clock.unsettled || scale != 1.0,
+            event_threshold: settings.event_threshold,
+            uses: self.registry.uses,
+        }
+    }
+
+    fn send_step(&mut self, mut encoder: Encoder) -> Result<()> {
+        self.send_edits(encoder.as_deref_mut())?;
+        let params = self.next_params();
+        if params.dt > 0.0 {
+            self.send(Command::Step(params), Awaited::Step(self.clock.steps + 1), encoder)?;
+            (self.clock.dt, self.clock.substeps, self.clock.unsettled) = (params.dt, params.substeps, false);
+            self.clock.time += params.dt;
+            self.registry.body_pool.tick();
+            self.registry.collider_pool.tick();
+        } else if self.steps_in_flight() == 0 {
+            self.stats.step += 1;
+        }
+        self.clock.steps += 1;
+        Ok(())
+    }
+
+    fn send_edits(&mut self, encoder: Encoder) -> Result<()> {
+        match self.registry.take_edits() {
+            Some(edits) => self.send(Command::Edit(edits), Awaited::Edit, encoder),
+            None => self.check(Ok(())),
+        }
+    }
+
+    pub(super) fn send(&mut self, command: Command, awaited: Awaited, encoder: Encoder) -> Result<()> {
+        self.check(Ok(()))?;
+        self.awaited.push_back(awaited);
+        let outcome = self.engine.send(command, encoder);
+        self.check(outcome)
+    }
+
+    pub(super) fn collect(&mut self, wait: Wait, encoder: Encoder) -> Result<()> {
+        self.check(Ok(()))?;
+        let outcome = self.engine.poll(wait, encoder);
+        self.check(outcome)
+    }
+
+    /// Delivers the replies that have arrived, and then turns a fault into the error that ends the world.
+    pub(super) fn check(&mut self, outcome: Result<(), Fault>) -> Result<()> {
+        while let Some(reply) = self.engine.next_reply() {
+            match (self.awaited.pop_front(), reply) {
+                (Some(Awaited::Step(step)), Reply::Stepped(report)) => {
+                    self.events.add(step, report.events, &self.registry);
+                    (self.stats.step, self.stats.awake, self.stats.manifolds) = (step, report.awake, report.manifolds);
+                    self.stats.stage_ms = report.stage_ms;
+                }
+                (Some(Awaited::Query(deliver)), reply) => deliver(&self.registry, reply),
+                _ => {}
+            }
+        }
+        self.engine.count_into(&mut self.stats);
+        let step = self.stats.step + 1;
+        match outcome {
+            Ok(()) => {}
+            Err(Fault::Other(Error::NotSubmitted)) => return Err(Error::NotSubmitted),
+            Err(Fault::Other(error)) => self.failure = Some(error),
+            Err(Fault::NonFinite(slot)) => {
+                self.failure = Some(Error::NonFinite { body: self.registry.describe(slot), step })
+            }
+            Err(Fault::Crowded(slot)) => {
+                self.failure = Some(Error::Crowded { body: self.registry.describe(slot), step })
+            }
+        }
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+}
