@@ -46,7 +46,14 @@ pub fn convex_parts(solid: &Solid) -> Vec<Hull> {
         }
     }
     pieces.extend(finished);
-    pieces.iter().filter_map(|piece| piece.hull(solid)).collect()
+    let parts: Vec<Hull> = pieces.iter().filter_map(|piece| piece.hull(solid)).collect();
+    let share = parts.iter().map(|part| part.0.unit_mass.mass).sum::<f64>() / solid.unit_mass.mass;
+    if (share - 1.0).abs() > 0.05 {
+        let name = solid.mesh.source.as_ref().map_or("a dynamic mesh".into(), |path| path.display().to_string());
+        let fit = format!("hulls that have {:.0}% of its volume", 100.0 * share);
+        log::warn!("{name} collides as {fit}, though its mass is exact: for a closer fit, use a compound");
+    }
+    parts
 }
 
 /// A piece for each shell, if there are few and none is a hollow in another.
