@@ -52,11 +52,8 @@ pub struct MeshSummary {
     pub dropped_triangles: usize,
     /// The number left after welding.
     pub vertices: usize,
-    /// Of the faces as listed, for comparing with tools such as trimesh: repeats count, and each polygon counts as a
-    /// fan from its first corner, which overstates a concave one.
+    /// Of the triangles that are left.
     pub area: f64,
-    /// Of the surface that bodies meet.
-    pub surface_area: f64,
     /// The least corner of the box around it.
     pub min: DVec3,
     /// The greatest.
@@ -115,8 +112,7 @@ impl MeshFile {
             triangles: triangles.len(),
             dropped_triangles: triangles.len() - mesh.triangles.len(),
             vertices: mesh.vertices.len(),
-            area: area_of(&vertices, triangles.iter().copied()) + self.soup.fan_overlap * self.scale.powi(2),
-            surface_area: area_of(&mesh.vertices, mesh.triangles.iter().copied()),
+            area: mesh.triangles.iter().map(|&at| area_normal(corners(&mesh.vertices, at)).length() / 2.0).sum(),
             min: mesh.bounds.0,
             max: mesh.bounds.1,
             volume,
@@ -139,8 +135,6 @@ impl MeshFile {
 struct Soup {
     vertices: Vec<DVec3>,
     triangles: Vec<[u32; 3]>,
-    /// The area that fans would add to its concave polygons.
-    fan_overlap: f64,
 }
 
 impl Soup {
@@ -158,10 +152,6 @@ impl Soup {
         self.vertices.iter().try_for_each(|vertex| check_vertex(*vertex))?;
         Ok(self)
     }
-}
-
-fn area_of(vertices: &[DVec3], triangles: impl Iterator<Item = [u32; 3]>) -> f64 {
-    triangles.map(|triangle| area_normal(corners(vertices, triangle)).length() / 2.0).sum()
 }
 
 fn check_count(triangles: usize) -> Parsed<()> {

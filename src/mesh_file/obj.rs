@@ -3,7 +3,7 @@
 use glam::DVec3;
 use tobj::LoadError;
 
-use super::{Fault, Parsed, Soup, area_of, check_count, check_vertex, text};
+use super::{Fault, Parsed, Soup, check_count, check_vertex, text};
 use crate::model::geometry::{area_normal, corners, fan};
 
 /// Cutting up a polygon that is not convex takes more than linear time.
@@ -82,7 +82,7 @@ fn geometry_only(text: &str) -> Parsed<String> {
 }
 
 fn add_polygon(soup: &mut Soup, ring: &[u32]) -> Parsed<()> {
-    let Soup { vertices, triangles, fan_overlap } = soup;
+    let Soup { vertices, triangles } = soup;
     let normal_of = |triangle| area_normal(corners(vertices, triangle));
     let normal: DVec3 = fan(ring).map(normal_of).sum();
     if normal == DVec3::ZERO || fan(ring).all(|triangle| normal_of(triangle).dot(normal) >= 0.0) {
@@ -96,11 +96,9 @@ fn add_polygon(soup: &mut Soup, ring: &[u32]) -> Parsed<()> {
     let flat = ring.iter().map(|&index| [1, 2].map(|step| vertices[index as usize][(dropped + step) % 3]));
     let mut ears: Vec<u32> = Vec::new();
     earcut::Earcut::new().earcut(flat, &[], &mut ears);
-    let first = triangles.len();
     triangles.extend(ears.as_chunks::<3>().0.iter().map(|ear| {
         let [a, b, c] = ear.map(|corner| ring[corner as usize]);
         if normal_of([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] }
     }));
-    *fan_overlap += area_of(vertices, fan(ring)) - area_of(vertices, triangles[first..].iter().copied());
     Ok(())
 }

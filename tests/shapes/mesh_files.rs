@@ -88,7 +88,7 @@ fn obj_is_read_however_it_is_written() {
 #[test]
 fn a_concave_polygon_keeps_its_notch_and_its_winding() {
     let file = read("l.obj", "v 2 0 1\nv 1 0 1\nv 1 0 2\nv 0 0 2\nv 0 0 0\nv 2 0 0\nf 1 6 5 4 3 2").unwrap();
-    assert_eq!(file.summary().map(|summary| (summary.surface_area, summary.area)).unwrap(), (3.0, 4.0));
+    assert_eq!(file.summary().unwrap().area, 3.0);
     let (vertices, triangles) = file.to_mesh().unwrap().tessellate();
     let [a, b, c] = triangles[0].map(|index| vertices[index as usize]);
     assert!((b - a).cross(c - a).y > 0.0);
