@@ -5,6 +5,7 @@ mod file;
 mod flow;
 mod loader;
 mod random;
+mod simulation;
 mod suggest;
 mod variety;
 
@@ -13,6 +14,7 @@ use std::path::Path;
 
 pub use built_in::{BUILT_INS, BuiltIn, Experiment};
 pub use loader::Loader;
+pub use simulation::Simulation;
 
 use crate::{Body, Error, Result, Settings};
 

@@ -6,7 +6,6 @@ use super::body::{COMMON_KEYS, Library, MATERIAL_KEYS};
 use super::shape::elements;
 use super::value::{Read, Table, Value};
 use crate::limits::{MAX_POSITION, MAX_SIZE};
-use crate::model::check;
 use crate::scene::flow::{Emitter, Region, Volume};
 use crate::scene::variety::{Choice, SIZE_STEPS, Variety};
 use crate::{Body, Shape};
@@ -45,7 +44,9 @@ pub fn lattice<'a>(table: Table<'a>, library: &mut Library<'a>, bodies: &mut Vec
         let cell = U64Vec3::new(index % counts.x, index / (counts.x * counts.z), index / counts.x % counts.z);
         let (mut body, mut random) = table.check(variety.draw(index))?;
         body.position += first + cell.as_dvec3() * spacing + random.in_box(-jitter, jitter);
-        table.check(check::vector("position", body.position, MAX_POSITION))?;
+        if body.position.abs().max_element() > MAX_POSITION {
+            return Err(table.fault(format!("reaches over {MAX_POSITION} m from the origin: reduce counts or spacing")));
+        }
         bodies.push(body);
     }
     Ok(())

@@ -1,0 +1,160 @@
+//! A world together with its scene's emitters and regions.
+
+use serde::{Deserialize, Serialize};
+
+use super::flow::{Flow, Placed};
+use super::{Scene, file};
+use crate::{Body, BodyHandle, BodyKind, Error, Result, Snapshot, World, WorldBuilder};
+
+/// Emitters and regions act before every step whose number is a multiple of this. They must wait for the device
+/// to learn where the bodies are, and fixed step numbers keep the result repeatable.
+const ROUND_STEPS: u64 = 8;
+const ATTACHMENT: &str = "tumble.simulation";
+const ATTACHMENT_VERSION: u8 = 1;
+
+/// A [`World`] that runs its scene's emitters and removal regions.
+///
+/// ```
+/// use tumble::scene::{Scene, Simulation};
+/// use tumble::{Backend, World};
+///
+/// let spout = "[[emitter]]\nshape = { type = 'sphere', radius = 0.1 }\nrate = 100\ncount = 30\n\
+///              min = [-1, 5, -1]\nmax = [1, 5, 1]";
+/// let mut simulation = Simulation::new(&Scene::from_toml(spout)?, World::builder().backend(Backend::Cpu))?;
+/// while simulation.is_emitting() {
+///     simulation.step()?;
+/// }
+/// assert_eq!(simulation.world().body_count(), 30);
+/// # Ok::<(), tumble::Error>(())
+/// ```
+pub struct Simulation {
+    world: World,
+    flow: Flow,
+    record: Record,
+}
+
+/// What a snapshot keeps. Its fields are version 1 of the attachment.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    /// The emitters and regions as a scene file. A new run reads them from here as a resumed one does, so both
+    /// build their hulls and meshes from the same numbers.
+    flow: String,
+    /// By each emitter.
+    born: Vec<u64>,
+    removed: u64,
+    waiting: u64,
+}
+
+impl Simulation {
+    /// Builds a world with the scene's settings and bodies.
+    pub fn new(scene: &Scene, builder: WorldBuilder) -> Result<Self> {
+        let text = Scene { flow: scene.flow.clone(), ..Scene::default() }.to_toml();
+        let flow = file::read_flow(&text)?;
+        let mut world = builder.settings(scene.settings.clone()).build()?;
+        world.spawn_batch(scene.bodies.iter().cloned())?;
+        Ok(Self { world, record: Record { flow: text, born: vec![0; flow.emitters.len()], ..Record::default() }, flow })
+    }
+
+    /// Goes on exactly where the snapshot was taken, and needs no other file.
+    pub fn resume(snapshot: &Snapshot, builder: WorldBuilder) -> Result<Self> {
+        let damaged = || Error::invalid("snapshot", "has damaged emitters: use another copy");
+        let record: Record = match snapshot.attachment(ATTACHMENT) {
+            None => Record::default(),
+            Some([ATTACHMENT_VERSION, bytes @ ..]) => postcard::from_bytes(bytes).map_err(|_| damaged())?,
+            Some(_) => return Err(Error::invalid("snapshot", "has emitters from a newer release: update Tumble")),
+        };
+        let flow = file::read_flow(&record.flow).map_err(|_| damaged())?;
+        if flow.emitters.len() != record.born.len() {
+            return Err(damaged());
+        }
+        Ok(Self { world: builder.restore(snapshot)?, flow, record })
+    }
+
+    /// As [`World::step`]. Every eighth step also waits for the device, if a body is due or there is a region.
+    pub fn step(&mut self) -> Result<()> {
+        if self.world.step_count().is_multiple_of(ROUND_STEPS) {
+            self.remove_and_emit()?;
+        }
+        self.world.step()
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, to edit or read. Steps taken through it pass the emitters and regions by.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// As [`World::snapshot`], with the emitters and regions attached.
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        let mut snapshot = self.world.snapshot()?;
+        let bytes = postcard::to_extend(&self.record, vec![ATTACHMENT_VERSION]).expect("plain data always encodes");
+        snapshot.attach(ATTACHMENT, bytes);
+        Ok(snapshot)
+    }
+
+    /// Whether an emitter has bodies still to come.
+    pub fn is_emitting(&self) -> bool {
+        self.flow
+            .emitters
+            .iter()
+            .zip(&self.record.born)
+            .any(|(emitter, &born)| born < emitter.count.unwrap_or(u64::MAX))
+    }
+
+    /// How many bodies the emitters have made.
+    pub fn emitted(&self) -> u64 {
+        self.record.born.iter().fold(0, |sum, &born| sum.saturating_add(born))
+    }
+
+    /// How many bodies were due when the emitters last acted, and found no room. They are born later.
+    pub fn waiting(&self) -> u64 {
+        self.record.waiting
+    }
+
+    /// How many bodies the regions have removed.
+    pub fn removed(&self) -> u64 {
+        self.record.removed
+    }
+
+    fn remove_and_emit(&mut self) -> Result<()> {
+        let Self { world, flow, record } = self;
+        let due: Vec<u64> = flow.emitters.iter().map(|emitter| emitter.due(world.time())).collect();
+        if flow.regions.is_empty() && due.iter().zip(&record.born).all(|(due, born)| due <= born) {
+            return Ok(());
+        }
+        let mut leaving: Vec<BodyHandle> = Vec::new();
+        let mut staying = Vec::new();
+        for state in world.states()? {
+            let placed = Placed { body: world.body(state.handle)?, position: state.position, rotation: state.rotation };
+            if placed.body.kind == BodyKind::Dynamic
+                && flow.regions.iter().any(|region| region.removes(placed.middle()))
+            {
+                leaving.push(state.handle);
+            } else {
+                staying.push(placed);
+            }
+        }
+        let mut newborn: Vec<Body> = Vec::new();
+        let mut born = record.born.clone();
+        for ((emitter, born), &due) in
+            flow.emitters.iter().zip(&mut born).zip(&due).filter(|((_, born), due)| **born < **due)
+        {
+            let others = staying.iter().copied().chain(newborn.iter().map(Placed::at_birth));
+            let batch = emitter.births(*born..due, world.step_count(), others)?;
+            *born += batch.len() as u64;
+            newborn.extend(batch);
+        }
+
+        world.remove_batch(&leaving)?;
+        record.removed = record.removed.saturating_add(leaving.len() as u64);
+        world.spawn_batch(newborn)?;
+        record.waiting =
+            due.iter().zip(&born).fold(0, |sum, (due, &born)| sum.saturating_add(due.saturating_sub(born)));
+        record.born = born;
+        Ok(())
+    }
+}
