@@ -1,9 +1,16 @@
 //! The `tumble` program: one module a command, and the few that they share.
 
+mod basics;
+mod bench;
+mod compare;
+mod export;
 mod failure;
+mod info;
+mod input;
 mod inspect;
 mod interrupt;
 mod output_file;
+mod run;
 mod scenes;
 mod terminal;
 
@@ -27,16 +34,29 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Simulate a scene with no window, and write the results
+    Run(run::Args),
+    /// Check the GPU against the CPU reference, stage by stage
+    Compare(compare::Args),
+    /// Time a scene, with each stage's share
+    Bench(bench::Args),
     /// Describe an OBJ, STL or glTF file, in its own units
     Inspect(inspect::Args),
     /// List the built-in scenes
     Scenes,
+    /// List the adapters, their limits and the largest scene that fits
+    Info,
 }
 
 fn dispatch(command: Option<Command>) -> Outcome {
     match command {
+        None => run::run(&run::Args { scene: "pile".into(), ..Default::default() }),
+        Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Compare(args)) => compare::run(&args),
+        Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Inspect(args)) => inspect::run(args),
-        None | Some(Command::Scenes) => scenes::run(),
+        Some(Command::Scenes) => scenes::run(),
+        Some(Command::Info) => info::run(),
     }
 }
 

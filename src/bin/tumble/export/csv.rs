@@ -1,0 +1,50 @@
+//! One row for each body in each frame.
+
+use std::fmt::Write;
+use std::io;
+
+use super::{Format, Frame};
+use crate::basics::state_numbers;
+use crate::output_file::OutputFile;
+
+const HEADER: &str = "step,time,id,name,px,py,pz,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz";
+
+pub struct Csv {
+    rows: csv::Writer<OutputFile>,
+    field: String,
+}
+
+impl Csv {
+    pub fn new(file: OutputFile) -> io::Result<Self> {
+        let mut rows = csv::Writer::from_writer(file);
+        rows.write_record(HEADER.split(','))?;
+        Ok(Self { rows, field: String::new() })
+    }
+
+    fn put(&mut self, value: std::fmt::Arguments) -> io::Result<()> {
+        self.field.clear();
+        self.field.write_fmt(value).map_err(io::Error::other)?;
+        Ok(self.rows.write_field(&self.field)?)
+    }
+}
+
+impl Format for Csv {
+    fn frame(&mut self, frame: &Frame) -> io::Result<()> {
+        for (body, state) in &frame.bodies {
+            self.put(format_args!("{}", frame.step))?;
+            self.put(format_args!("{:?}", frame.time))?;
+            self.put(format_args!("{}", state.handle.id()))?;
+            // A spreadsheet would take these for the start of a formula.
+            let guard = if body.name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+            self.put(format_args!("{guard}{}", body.name))?;
+            // The debug form is the shortest that reads back to the same bits.
+            state_numbers(state).try_for_each(|number| self.put(format_args!("{number:?}")))?;
+            self.rows.write_record(None::<&[u8]>)?;
+        }
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> io::Result<OutputFile> {
+        self.rows.into_inner().map_err(|failure| failure.into_error())
+    }
+}

@@ -1,0 +1,203 @@
+//! The JSON of a glTF file, and where everything lies in its binary chunk.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+use tumble::BodyKind;
+use tumble::glam::Vec3;
+
+use super::Track;
+use crate::export::surface::Surface;
+
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+const VERTEX_BUFFER: u32 = 34962;
+const INDEX_BUFFER: u32 = 34963;
+
+pub struct Layout {
+    pub json: Vec<u8>,
+    /// The start of the binary chunk: all but the keys of position and rotation.
+    pub head: Vec<u8>,
+    /// Of the whole chunk.
+    pub length: u64,
+    /// Where in the chunk each animated track's positions and rotations go.
+    pub places: Vec<Option<[u64; 2]>>,
+}
+
+/// A JSON array, kept as text, since a tree of values would take ten times the memory.
+#[derive(Default)]
+struct List {
+    text: String,
+    length: usize,
+}
+
+impl List {
+    fn push(&mut self, item: Value) -> usize {
+        self.text.extend([if self.length == 0 { "" } else { "," }, &item.to_string()]);
+        self.length += 1;
+        self.length - 1
+    }
+}
+
+#[derive(Default)]
+struct Document {
+    head: Vec<u8>,
+    views: List,
+    accessors: List,
+    meshes: List,
+    nodes: List,
+    samplers: List,
+    channels: List,
+}
+
+impl Layout {
+    pub fn of(tracks: &[Track], surfaces: &[Surface], times: &[f32]) -> Self {
+        let mut document = Document::default();
+        let mut meshes = HashMap::new();
+        for (node, track) in tracks.iter().enumerate() {
+            let material = usize::from(track.kind != BodyKind::Dynamic);
+            let mesh = *meshes
+                .entry((track.surface, material))
+                .or_insert_with(|| document.mesh(&surfaces[track.surface], material));
+            // Without the animation, the file shows the last frame.
+            let scale = if track.first_frame + track.frames == times.len() { track.scale } else { Vec3::ZERO };
+            let name = if track.name.is_empty() {
+                format!("body {}", track.id)
+            } else {
+                format!("{} {}", track.name, track.id)
+            };
+            document.nodes.push(json!({
+                "name": name, "mesh": mesh, "extras": { "id": track.id },
+                "translation": track.position, "rotation": track.rotation, "scale": scale,
+            }));
+            document.visibility(node, track, times);
+        }
+        let (places, length) = document.motion(tracks, times);
+        Self { json: document.to_json(length).into_bytes(), head: document.head, length, places }
+    }
+}
+
+impl Document {
+    fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
+        let mut view = json!({ "buffer": 0, "byteOffset": self.head.len(), "byteLength": bytes.len() });
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
+        self.head.extend_from_slice(bytes);
+        self.views.push(view)
+    }
+
+    fn floats(&mut self, view: usize, offset: u64, count: usize, kind: &str) -> usize {
+        self.accessors.push(
+            json!({ "bufferView": view, "byteOffset": offset, "componentType": FLOAT, "count": count, "type": kind }),
+        )
+    }
+
+    /// `times` lie in the view from its number `first` on.
+    fn times(&mut self, view: usize, first: usize, times: &[f32]) -> usize {
+        self.accessors.push(json!({
+            "bufferView": view, "byteOffset": 4 * first, "componentType": FLOAT, "count": times.len(), "type": "SCALAR",
+            "min": [times[0]], "max": [times[times.len() - 1]],
+        }))
+    }
+
+    fn channel(&mut self, node: usize, path: &str, [input, output]: [usize; 2], interpolation: &str) {
+        let sampler = self.samplers.push(json!({ "input": input, "output": output, "interpolation": interpolation }));
+        self.channels.push(json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
+    }
+
+    fn mesh(&mut self, surface: &Surface, material: usize) -> usize {
+        let points: Vec<Vec3> = surface.vertices.iter().map(|vertex| vertex.as_vec3()).collect();
+        let [min, max] = [Vec3::min, Vec3::max].map(|extreme| points.iter().copied().reduce(extreme));
+        let view = self.view(bytemuck::cast_slice(&points), Some(VERTEX_BUFFER));
+        let positions = self.accessors.push(json!({
+            "bufferView": view, "componentType": FLOAT, "count": points.len(), "type": "VEC3", "min": min, "max": max,
+        }));
+        let view = self.view(bytemuck::cast_slice(&surface.triangles), Some(INDEX_BUFFER));
+        let count = 3 * surface.triangles.len();
+        let indices = self
+            .accessors
+            .push(json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }));
+        self.meshes.push(json!({ "primitives": [{ "attributes": { "POSITION": positions }, "indices": indices, "material": material }] }))
+    }
+
+    /// glTF cannot hide a node, so one has no size before its birth and after its removal.
+    fn visibility(&mut self, node: usize, track: &Track, times: &[f32]) {
+        if track.frames == times.len() {
+            return;
+        }
+        let unborn = (track.first_frame > 0).then_some((0.0, Vec3::ZERO));
+        let removed = times.get(track.first_frame + track.frames).map(|&time| (time, Vec3::ZERO));
+        let (moments, scales): (Vec<f32>, Vec<Vec3>) =
+            [unborn, Some((times[track.first_frame], track.scale)), removed].into_iter().flatten().unzip();
+        let view = self.view(&[bytemuck::cast_slice(&moments), bytemuck::cast_slice(&scales)].concat(), None);
+        let accessors =
+            [self.times(view, 0, &moments), self.floats(view, 4 * moments.len() as u64, scales.len(), "VEC3")];
+        self.channel(node, "scale", accessors, "STEP");
+    }
+
+    /// Lays out the keys after the head, which must be complete. Returns their places and the chunk's length.
+    fn motion(&mut self, tracks: &[Track], times: &[f32]) -> (Vec<Option<[u64; 2]>>, u64) {
+        let moves = |track: &Track| track.kind != BodyKind::Static && track.frames > 1;
+        let key_bytes: u64 = tracks.iter().filter(|track| moves(track)).map(|track| 28 * track.frames as u64).sum();
+        if key_bytes == 0 {
+            return (vec![None; tracks.len()], self.head.len() as u64);
+        }
+        let time_view = self.view(bytemuck::cast_slice(times), None);
+        let start = self.head.len() as u64;
+        let key_view = self.views.push(json!({ "buffer": 0, "byteOffset": start, "byteLength": key_bytes }));
+        let (mut inputs, mut offset) = (HashMap::new(), 0);
+        let mut place = |node: usize, track: &Track| {
+            let life = track.first_frame..track.first_frame + track.frames;
+            let input = *inputs.entry(life.clone()).or_insert_with(|| self.times(time_view, life.start, &times[life]));
+            [("translation", "VEC3", 12), ("rotation", "VEC4", 16)].map(|(path, kind, bytes)| {
+                let output = self.floats(key_view, offset, track.frames, kind);
+                self.channel(node, path, [input, output], "LINEAR");
+                let place = start + offset;
+                offset += bytes * track.frames as u64;
+                place
+            })
+        };
+        let places = tracks.iter().enumerate().map(|(node, track)| moves(track).then(|| place(node, track)));
+        (places.collect(), start + key_bytes)
+    }
+
+    fn to_json(&self, binary_length: u64) -> String {
+        let material = |name: &str, colour: [f64; 4], blend: &str| {
+            let surface = json!({ "baseColorFactor": colour, "metallicFactor": 0, "roughnessFactor": 0.7 });
+            json!({ "name": name, "pbrMetallicRoughness": surface, "alphaMode": blend, "doubleSided": true })
+        };
+        let mut fixed = json!({
+            "asset": { "version": "2.0", "generator": concat!("Tumble ", env!("CARGO_PKG_VERSION")) },
+            "scene": 0,
+            "scenes": [{}],
+            "materials": [material("dynamic", [0.8, 0.4, 0.15, 1.0], "OPAQUE"), material("static", [0.6, 0.65, 0.7, 0.3], "BLEND")],
+        });
+        // glTF allows no empty list.
+        if self.nodes.length > 0 {
+            fixed["scenes"][0]["nodes"] = (0..self.nodes.length).collect();
+            fixed["buffers"] = json!([{ "byteLength": binary_length }]);
+        }
+        let mut text = fixed.to_string();
+        text.pop();
+        let lists = [
+            ("nodes", &self.nodes),
+            ("meshes", &self.meshes),
+            ("accessors", &self.accessors),
+            ("bufferViews", &self.views),
+        ];
+        for (key, list) in lists.into_iter().filter(|(_, list)| list.length > 0) {
+            text.extend([",\"", key, "\":[", &list.text, "]"]);
+        }
+        if self.channels.length > 0 {
+            text.extend([
+                r#","animations":[{"name":"run","samplers":["#,
+                &self.samplers.text,
+                r#"],"channels":["#,
+                &self.channels.text,
+                "]}]",
+            ]);
+        }
+        text + "}"
+    }
+}

@@ -1,0 +1,170 @@
+//! Binary glTF: a node for each body, and one animation.
+//!
+//! Frames arrive with all their bodies together, and glTF wants each body's keys together. So the keys wait on
+//! disk, and are turned about in batches at the end.
+
+mod document;
+
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use bytemuck::{Pod, Zeroable};
+use tumble::BodyKind;
+use tumble::glam::{Quat, Vec3};
+
+use super::spool::{Spool, take};
+use super::surface::Surfaces;
+use super::{Format, Frame};
+use crate::output_file::OutputFile;
+use document::Layout;
+
+/// Programs that make an object of each node grow slow beyond this.
+const SUITABLE_BODIES: usize = 10_000;
+const KEYS_A_BATCH: usize = 1 << 20;
+
+/// One body, for all its life.
+struct Track {
+    id: u64,
+    name: String,
+    kind: BodyKind,
+    surface: usize,
+    scale: Vec3,
+    first_frame: usize,
+    frames: usize,
+    /// In the latest of those frames.
+    position: Vec3,
+    rotation: Quat,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Key {
+    track: u32,
+    position: [f32; 3],
+    rotation: [f32; 4],
+}
+
+pub struct Glb {
+    file: OutputFile,
+    surfaces: Surfaces,
+    /// By id.
+    tracks: Vec<Track>,
+    keys: Spool,
+    /// From the first frame.
+    times: Vec<f32>,
+    start_time: Option<f64>,
+}
+
+impl Glb {
+    pub fn new(file: OutputFile, path: &Path) -> io::Result<Self> {
+        let keys = Spool::beside(path)?;
+        Ok(Self { file, surfaces: Surfaces::default(), tracks: Vec::new(), keys, times: Vec::new(), start_time: None })
+    }
+}
+
+fn too_large() -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, "a .glb holds at most 4 GiB: raise --every, or write .npz or .pvd")
+}
+
+impl Format for Glb {
+    fn frame(&mut self, frame: &Frame) -> io::Result<()> {
+        let known = self.tracks.len();
+        for (body, state) in &frame.bodies[frame.first_new..] {
+            let (surface, scale) = self.surfaces.find(&body.shape);
+            self.tracks.push(Track {
+                id: state.handle.id(),
+                name: body.name.clone(),
+                kind: body.kind,
+                surface,
+                scale: scale.as_vec3(),
+                first_frame: self.times.len(),
+                frames: 0,
+                position: Vec3::ZERO,
+                rotation: Quat::IDENTITY,
+            });
+        }
+        if known <= SUITABLE_BODIES && self.tracks.len() > SUITABLE_BODIES {
+            log::warn!("a .glb of over {SUITABLE_BODIES} bodies is slow to open: .pvd and .npz suit more");
+        }
+        // Keys must rise strictly, even where steps are too short for an f32 to tell apart.
+        let time = (frame.time - *self.start_time.get_or_insert(frame.time)) as f32;
+        self.times.push(self.times.last().map_or(0.0, |last| time.max(last + 1e-6).max(last.next_up())));
+
+        for (_, state) in &frame.bodies {
+            let index = self.tracks.partition_point(|track| track.id < state.handle.id());
+            let track = &mut self.tracks[index];
+            let rotation = state.rotation.as_quat().normalize();
+            // Players that blend component by component need neighbouring keys on the same side.
+            track.rotation = if track.frames > 0 && rotation.dot(track.rotation) < 0.0 { -rotation } else { rotation };
+            track.position = state.position.as_vec3();
+            track.frames += 1;
+            if track.kind != BodyKind::Static {
+                let (position, rotation) = (track.position.to_array(), track.rotation.to_array());
+                self.keys.push(&[Key { track: index as u32, position, rotation }])?;
+            }
+        }
+        if self.keys.length() / size_of::<Key>() as u64 * 28 > u32::MAX.into() { Err(too_large()) } else { Ok(()) }
+    }
+
+    fn finish(self: Box<Self>) -> io::Result<OutputFile> {
+        let Self { mut file, surfaces, tracks, keys, times, .. } = *self;
+        let Layout { mut json, head, length, places } = Layout::of(&tracks, &surfaces.list, &times);
+        json.resize(json.len().next_multiple_of(4), b' ');
+        let binary_start = 28 + json.len() as u64;
+        let total = if length == 0 { binary_start - 8 } else { binary_start + length };
+        let total = u32::try_from(total).map_err(|_| too_large())?;
+        file.write_all(
+            &[*b"glTF", 2_u32.to_le_bytes(), total.to_le_bytes(), (json.len() as u32).to_le_bytes(), *b"JSON"].concat(),
+        )?;
+        file.write_all(&json)?;
+        if length > 0 {
+            file.write_all(&[(length as u32).to_le_bytes(), *b"BIN\0"].concat())?;
+            file.write_all(&head)?;
+            let places =
+                places.into_iter().map(|place| place.map(|offsets| offsets.map(|offset| binary_start + offset)));
+            let count = keys.length() / size_of::<Key>() as u64;
+            scatter(keys.into_reader()?, count, places.collect(), &mut file, KEYS_A_BATCH)?;
+        }
+        Ok(file)
+    }
+}
+
+/// Writes each track's positions and rotations from its two `places` on.
+fn scatter(
+    mut keys: impl Read,
+    count: u64,
+    mut places: Vec<Option<[u64; 2]>>,
+    file: &mut (impl Write + Seek),
+    batch_size: usize,
+) -> io::Result<()> {
+    for start in (0..count).step_by(batch_size) {
+        let mut batch = (start..count).take(batch_size).map(|_| take(&mut keys)).collect::<io::Result<Vec<Key>>>()?;
+        batch.sort_by_key(|key| key.track);
+        for run in batch.chunk_by(|a, b| a.track == b.track) {
+            let Some(places) = &mut places[run[0].track as usize] else { continue };
+            let positions: Vec<f32> = run.iter().flat_map(|key| key.position).collect();
+            let rotations: Vec<f32> = run.iter().flat_map(|key| key.rotation).collect();
+            for (place, numbers) in places.iter_mut().zip([positions, rotations]) {
+                file.seek(SeekFrom::Start(*place))?;
+                file.write_all(bytemuck::cast_slice(&numbers))?;
+                *place += 4 * numbers.len() as u64;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_gathered_by_track_across_batches() {
+        let key = |index: u32| Key { track: index % 2, position: [index as f32; 3], rotation: [-(index as f32); 4] };
+        let keys: Vec<Key> = (0..4).map(key).collect();
+        let mut file = io::Cursor::new(Vec::new());
+        scatter(bytemuck::cast_slice(&keys), 4, vec![Some([0, 24]), Some([56, 80])], &mut file, 3).unwrap();
+        let track = |a: f32, b: f32| [&[a; 3][..], &[b; 3], &[-a; 4], &[-b; 4]].concat();
+        assert_eq!(file.into_inner(), bytemuck::cast_slice::<f32, u8>(&[track(0.0, 2.0), track(1.0, 3.0)].concat()));
+    }
+}

@@ -1,0 +1,47 @@
+//! Triangles for shapes, made once for all the bodies that can share them.
+
+use std::collections::HashMap;
+
+use tumble::Shape;
+use tumble::glam::DVec3;
+
+pub struct Surface {
+    pub vertices: Vec<DVec3>,
+    pub triangles: Vec<[u32; 3]>,
+    /// Holding the shape keeps its address from being used by another.
+    _shape: Shape,
+}
+
+#[derive(Default)]
+pub struct Surfaces {
+    indices: HashMap<(std::mem::Discriminant<Shape>, u64), usize>,
+    pub list: Vec<Surface>,
+}
+
+impl Surfaces {
+    /// The index of a surface, and the scale that makes it this shape's.
+    pub fn find(&mut self, shape: &Shape) -> (usize, DVec3) {
+        let (unit, scale, variant) = match *shape {
+            Shape::Box { size, .. } => (Shape::cube(1.0), size, 0),
+            Shape::Sphere { radius, .. } => (Shape::sphere(1.0), DVec3::splat(radius), 0),
+            Shape::Cylinder { radius, length, .. } => {
+                (Shape::cylinder(1.0, 1.0), DVec3::new(radius, length, radius), 0)
+            }
+            Shape::Capsule { radius, length, .. } => {
+                // Capsules of one proportion share, although rounding has touched their ratios.
+                let ratio = (length / radius) as f32;
+                (Shape::capsule(1.0, ratio.into()), DVec3::splat(radius), ratio.to_bits().into())
+            }
+            Shape::Hull(ref hull) => (shape.clone(), DVec3::ONE, hull.vertices().as_ptr() as u64),
+            Shape::Mesh(ref mesh) => (shape.clone(), DVec3::ONE, mesh.vertices().as_ptr() as u64),
+            Shape::Compound(ref compound) => (shape.clone(), DVec3::ONE, compound.parts().as_ptr() as u64),
+            _ => (shape.clone(), DVec3::ONE, 0),
+        };
+        let index = *self.indices.entry((std::mem::discriminant(shape), variant)).or_insert_with(|| {
+            let (vertices, triangles) = unit.tessellate();
+            self.list.push(Surface { vertices, triangles, _shape: unit });
+            self.list.len() - 1
+        });
+        (index, scale)
+    }
+}

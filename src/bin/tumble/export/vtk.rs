@@ -1,0 +1,206 @@
+//! A series for ParaView: NAME.pvd lists two unstructured grids a frame, which lie in the folder NAME_frames.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use bytemuck::Pod;
+use tempfile::TempDir;
+use tumble::{Body, BodyKind, BodyState};
+
+use super::surface::Surfaces;
+use super::{Format, Frame, kind_code, mass_of, size_of, xml_text};
+use crate::output_file::{OutputFile, folder_of};
+
+/// Past this, a frame's surfaces leave out the dynamic bodies.
+const MOST_TRIANGLES: usize = 3_000_000;
+const PARTS: [&str; 2] = ["bodies", "surfaces"];
+const VTK_VERTEX: u8 = 1;
+const VTK_TRIANGLE: u8 = 5;
+
+pub struct Series {
+    index: OutputFile,
+    folder: PathBuf,
+    /// Holds `new`, and at the end the `old` folder that it replaces.
+    draft: TempDir,
+    surfaces: Surfaces,
+    has_warned: bool,
+}
+
+impl Series {
+    pub fn new(mut index: OutputFile, path: &Path) -> io::Result<Self> {
+        let folder = path.with_file_name(format!("{}_frames", path.file_stem().unwrap_or_default().to_string_lossy()));
+        check_replaceable(&folder)?;
+        let draft = tempfile::Builder::new().prefix(".tumble-").tempdir_in(folder_of(path))?;
+        fs::create_dir(draft.path().join("new"))?;
+        writeln!(index, "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>")?;
+        Ok(Self { index, folder, draft, surfaces: Surfaces::default(), has_warned: false })
+    }
+
+    fn surface_grid(&mut self, frame: &Frame) -> Grid {
+        let found: Vec<_> = frame.bodies.iter().map(|(body, _)| self.surfaces.find(&body.shape)).collect();
+        let all_fit =
+            found.iter().map(|&(index, _)| self.surfaces.list[index].triangles.len()).sum::<usize>() <= MOST_TRIANGLES;
+        if !all_fit && !std::mem::replace(&mut self.has_warned, true) {
+            log::warn!(
+                "the VTK series holds dynamic bodies as points only, since their surfaces are too many triangles"
+            );
+        }
+        let (mut points, mut corners, mut owners) = (Vec::new(), Vec::new(), Vec::new());
+        for (&(body, state), (index, scale)) in frame.bodies.iter().zip(found) {
+            if all_fit || body.kind != BodyKind::Dynamic {
+                let surface = &self.surfaces.list[index];
+                corners.extend(surface.triangles.as_flattened().iter().map(|corner| points.len() as u32 + corner));
+                points.extend(
+                    surface
+                        .vertices
+                        .iter()
+                        .map(|vertex| (state.position + state.rotation * (scale * vertex)).to_array()),
+                );
+                owners.extend(std::iter::repeat_n((body, state), surface.triangles.len()));
+            }
+        }
+        let data = vec![
+            Array::of("id", "UInt64", &owners, |_, state| [state.handle.id()]),
+            Array::of("kind", "UInt8", &owners, |body, _| [kind_code(body)]),
+            Array::of("speed", "Float32", &owners, |_, state| [state.velocity.length() as f32]),
+            Array::of("load", "Float32", &owners, |_, state| [state.load as f32]),
+        ];
+        Grid { points, corners, cell_type: VTK_TRIANGLE, data }
+    }
+}
+
+/// Only a folder that holds nothing but an earlier series may go.
+fn check_replaceable(folder: &Path) -> io::Result<()> {
+    let is_frame = |name: &str| {
+        let (part, step) = name.strip_suffix(".vtu").and_then(|stem| stem.split_once('_')).unwrap_or_default();
+        PARTS.contains(&part) && step.parse::<u64>().is_ok()
+    };
+    let ours =
+        |entry: io::Result<fs::DirEntry>| entry.is_ok_and(|entry| is_frame(&entry.file_name().to_string_lossy()));
+    if fs::symlink_metadata(folder).is_err() || fs::read_dir(folder).is_ok_and(|mut entries| entries.all(ours)) {
+        return Ok(());
+    }
+    let problem = format!("{} holds other files than a series: move it, or choose another name", folder.display());
+    Err(io::Error::new(io::ErrorKind::InvalidInput, problem))
+}
+
+fn body_grid(frame: &Frame) -> Grid {
+    let bodies = &frame.bodies;
+    let data = vec![
+        Array::of("id", "UInt64", bodies, |_, state| [state.handle.id()]),
+        Array::of("kind", "UInt8", bodies, |body, _| [kind_code(body)]),
+        Array::of("mass", "Float64", bodies, |body, _| [mass_of(body)]),
+        Array::of("size", "Float64", bodies, |body, _| size_of(body)),
+        // The order in which ParaView's glyphs take a quaternion.
+        Array::of("rotation_wxyz", "Float64", bodies, |_, BodyState { rotation: q, .. }| [q.w, q.x, q.y, q.z]),
+        Array::of("velocity", "Float64", bodies, |_, state| state.velocity.to_array()),
+        Array::of("angular_velocity", "Float64", bodies, |_, state| state.angular_velocity.to_array()),
+        Array::of("load", "Float64", bodies, |_, state| [state.load]),
+        Array::of("asleep", "UInt8", bodies, |_, state| [u8::from(state.asleep)]),
+    ];
+    let points = bodies.iter().map(|(_, state)| state.position.to_array()).collect();
+    Grid { points, corners: (0..bodies.len() as u32).collect(), cell_type: VTK_VERTEX, data }
+}
+
+impl Format for Series {
+    fn frame(&mut self, frame: &Frame) -> io::Result<()> {
+        let folder = xml_text(&self.folder.file_name().unwrap_or_default().to_string_lossy());
+        for (part, (name, grid)) in PARTS.into_iter().zip([body_grid(frame), self.surface_grid(frame)]).enumerate() {
+            let file = format!("{name}_{:08}.vtu", frame.step);
+            grid.write(&self.draft.path().join("new").join(&file))?;
+            let time = frame.time;
+            writeln!(self.index, r#"<DataSet timestep="{time}" part="{part}" name="{name}" file="{folder}/{file}"/>"#)?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>) -> io::Result<OutputFile> {
+        writeln!(self.index, "</Collection>\n</VTKFile>")?;
+        self.index.flush()?;
+        check_replaceable(&self.folder)?;
+        if fs::symlink_metadata(&self.folder).is_ok() {
+            fs::rename(&self.folder, self.draft.path().join("old"))?;
+        }
+        fs::rename(self.draft.path().join("new"), &self.folder)?;
+        Ok(self.index)
+    }
+}
+
+struct Array {
+    name: &'static str,
+    number_type: &'static str,
+    components: usize,
+    bytes: Vec<u8>,
+}
+
+impl Array {
+    fn new<T: Pod, const N: usize>(
+        name: &'static str,
+        number_type: &'static str,
+        rows: impl Iterator<Item = [T; N]>,
+    ) -> Self {
+        let mut bytes = Vec::new();
+        rows.for_each(|row| bytes.extend_from_slice(bytemuck::cast_slice(&row)));
+        Self { name, number_type, components: N, bytes }
+    }
+
+    fn of<T: Pod, const N: usize>(
+        name: &'static str,
+        number_type: &'static str,
+        bodies: &[(&Body, &BodyState)],
+        row: impl Fn(&Body, &BodyState) -> [T; N],
+    ) -> Self {
+        Self::new(name, number_type, bodies.iter().map(|(body, state)| row(body, state)))
+    }
+}
+
+/// Cells of one type. The data belongs to the points of vertices, and to the cells of triangles.
+struct Grid {
+    points: Vec<[f64; 3]>,
+    corners: Vec<u32>,
+    cell_type: u8,
+    data: Vec<Array>,
+}
+
+impl Grid {
+    fn write(self, path: &Path) -> io::Result<()> {
+        let (per_cell, data_tag) = if self.cell_type == VTK_VERTEX { (1, "PointData") } else { (3, "CellData") };
+        let (point_count, cell_count) = (self.points.len(), self.corners.len() / per_cell);
+        let cells = vec![
+            Array::new("connectivity", "Int32", self.corners.into_iter().map(|corner| [corner])),
+            Array::new("offsets", "Int32", (1..=cell_count).map(|cell| [(cell * per_cell) as u32])),
+            Array::new("types", "UInt8", std::iter::repeat_n([self.cell_type], cell_count)),
+        ];
+        let points = vec![Array::new("position", "Float64", self.points.into_iter())];
+        let sections = [("Points", points), ("Cells", cells), (data_tag, self.data)];
+
+        let mut file = BufWriter::new(File::create(path)?);
+        writeln!(
+            file,
+            r#"<VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">"#
+        )?;
+        writeln!(file, "<UnstructuredGrid>\n<Piece NumberOfPoints=\"{point_count}\" NumberOfCells=\"{cell_count}\">")?;
+        let mut offset = 0;
+        for (tag, arrays) in &sections {
+            writeln!(file, "<{tag}>")?;
+            for Array { name, number_type, components, bytes } in arrays {
+                let width =
+                    if *components > 1 { format!(r#" NumberOfComponents="{components}""#) } else { String::new() };
+                writeln!(
+                    file,
+                    r#"<DataArray Name="{name}" type="{number_type}"{width} format="appended" offset="{offset}"/>"#
+                )?;
+                offset += 8 + bytes.len();
+            }
+            writeln!(file, "</{tag}>")?;
+        }
+        write!(file, "</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_")?;
+        for array in sections.iter().flat_map(|(_, arrays)| arrays) {
+            file.write_all(&(array.bytes.len() as u64).to_le_bytes())?;
+            file.write_all(&array.bytes)?;
+        }
+        writeln!(file, "\n</AppendedData>\n</VTKFile>")?;
+        file.flush()
+    }
+}

@@ -1,0 +1,22 @@
+//! Scene files, the command line and its exports.
+
+mod built_ins;
+mod command_line;
+mod emitters;
+mod exports;
+mod overrides;
+mod scene_files;
+mod support;
+
+#[allow(dead_code, reason = "only the example itself calls its `main`")]
+#[path = "../../examples/fill_container.rs"]
+mod fill_container;
+
+#[test]
+fn a_container_carries_the_weight_of_its_settled_contents() {
+    let mut simulation = fill_container::fill(150).unwrap();
+    assert_eq!((simulation.emitted(), simulation.removed(), simulation.world().stats().awake), (150, 0, 0));
+    assert!(simulation.world().gpu().is_some(), "no adapter was found");
+    let (force, weight) = fill_container::weigh(simulation.world_mut()).unwrap();
+    assert!(force.distance(weight) < 0.01 * weight.length(), "{force} N on the container, {weight} N in it");
+}
