@@ -35,7 +35,7 @@ fn an_emitter_keeps_its_start_its_rate_and_its_count() {
 #[test]
 fn newborns_overlap_nothing_and_wait_when_there_is_no_room() {
     let obstacles = "[[body]]\nshape = { type = 'box', size = [9, 0.5, 1] }\nrotation = [1, 2, 3, 4]\n\
-                     [[body]]\nshape = { type = 'sphere', radius = 1 }\nposition = [0, 2, -2]\nkind = 'static'";
+                     [[body]]\nshape = { type = 'sphere', radius = 1 }\nposition = [2, 0, 2]\nkind = 'static'";
     let mut simulation = weightless(obstacles, "rate = 1e9\nscale = [0.6, 1.4]");
     advance(&mut simulation, 40);
     assert!(simulation.emitted() > 80 && simulation.waiting() > 0, "{}", simulation.emitted());
@@ -53,7 +53,7 @@ fn newborns_keep_clear_of_every_shape_that_can_lie_across_them() {
     for shape in shapes {
         let obstacle = format!("[[body]]\nkind = 'static'\nposition = [0, 0.5, 0]\nshape = {{ {shape} }}");
         let mut simulation = weightless(&obstacle, "rate = 1e9");
-        advance(&mut simulation, 1);
+        advance(&mut simulation, 9);
         let heights = bodies(&simulation).into_iter().skip(1).map(|body| (body.position.y - 0.5).abs());
         let nearest = heights.reduce(f64::min).unwrap();
         assert!((0.35..0.5).contains(&nearest), "{shape}: {nearest}");
@@ -106,4 +106,13 @@ fn a_newer_or_damaged_attachment_is_refused() {
         let error = Simulation::resume(&snapshot, World::builder().backend(Backend::Cpu)).err().unwrap();
         assert!(error.to_string().contains(words), "{error}");
     }
+}
+
+/// These numbers must never change: users' results rest on them.
+#[test]
+fn a_seed_gives_the_same_births_in_every_release() {
+    let mut simulation = weightless("", "rate = 60\nscale = [0.5, 1]\nseed = 4");
+    advance(&mut simulation, 9);
+    let last = bodies(&simulation).remove(8);
+    assert_eq!([last.position.x, last.rotation.w, last.shape.bounds().1.x], [0.0; 3]);
 }

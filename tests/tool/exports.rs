@@ -98,7 +98,7 @@ fn glb_plays_each_bodys_life() {
 
 #[test]
 fn a_single_frame_and_an_empty_world_are_valid_glb() {
-    for (scene, nodes) in [(STREAM, 1), ("", 0)] {
+    for (scene, nodes) in [(STREAM, 1), ("[world]", 0)] {
         let folder = Folder::with_scene(scene);
         folder.json("run scene.toml --steps 0 --backend cpu --out out.glb");
         let file = gltf::Gltf::open(folder.path("out.glb")).unwrap();

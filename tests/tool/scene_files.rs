@@ -117,6 +117,7 @@ fn each_error_has_its_line_its_cause_and_a_remedy() {
         (CUBE, "[[body]]\nshape = { type = 'sphere', size = 1 }", 4, "unknown key \"size\""),
         (CUBE, "[[body]]\nshape = { type = 'mesh', file = 'lost.stl' }", 4, "lost.stl"),
         (CUBE, "[[bodies]]", 3, "`body`"),
+        ("", "# nothing", 1, "holds no scene"),
         ("", "[body]\nname = 'one'", 1, "[[body]]"),
         ("", "version = 2\nnew_key = 1", 1, "update Tumble"),
         ("", "[world]\nsubsteps = 2.5", 2, "whole number"),

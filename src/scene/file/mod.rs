@@ -59,6 +59,9 @@ fn scene(top: Table, folder: Option<&Path>, max_bodies: usize) -> Read<Scene> {
         );
     }
     top.allow(&[TOP_KEYS])?;
+    if top.entries().next().is_none() {
+        return Err(top.fault("holds no scene: add a [[body]], or at least [world]"));
+    }
     let settings = top.read("world", |world| settings(world.table()?, Settings::default()))?.unwrap_or_default();
     let mut library = Library::read(top, folder)?;
     let (singles, lattices) = (top.tables("body")?, top.tables("lattice")?);

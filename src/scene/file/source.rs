@@ -36,6 +36,8 @@ impl Source<'_> {
             |triple: &[u8]| triple[0].is_ascii_digit() && triple[1] == b',' && triple[2].is_ascii_digit();
         let remedy = if error.message().contains("duplicate") {
             "give each key once, and head each body with [[body]]"
+        } else if line.contains('\r') {
+            "end lines with LF or CRLF"
         } else if line.contains(['“', '”', '‘', '’', '\u{a0}', '−']) {
             "replace typographic quotes, spaces and minus signs with plain ones"
         } else if line.contains('\\') {

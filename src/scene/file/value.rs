@@ -145,7 +145,7 @@ impl<'a> Value<'a> {
             DeValue::Integer(number) => u64::from_str_radix(number.as_str(), number.radix()).ok(),
             _ => self.number_in(0.0, 1e15).ok().filter(|number| number.fract() == 0.0).map(|number| number as u64),
         };
-        whole.ok_or_else(|| self.mistyped("a whole number that is not negative"))
+        whole.ok_or_else(|| self.mistyped("a whole number from 0 up, with no quotes"))
     }
 
     pub fn flag(self) -> Read<bool> {

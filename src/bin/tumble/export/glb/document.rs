@@ -169,13 +169,12 @@ impl Document {
         };
         let mut fixed = json!({
             "asset": { "version": "2.0", "generator": concat!("Tumble ", env!("CARGO_PKG_VERSION")) },
-            "scene": 0,
-            "scenes": [{}],
             "materials": [material("dynamic", [0.8, 0.4, 0.15, 1.0], "OPAQUE"), material("static", [0.6, 0.65, 0.7, 0.3], "BLEND")],
         });
         // glTF allows no empty list.
         if self.nodes.length > 0 {
-            fixed["scenes"][0]["nodes"] = (0..self.nodes.length).collect();
+            fixed["scene"] = 0.into();
+            fixed["scenes"] = json!([{ "nodes": (0..self.nodes.length).collect::<Value>() }]);
             fixed["buffers"] = json!([{ "byteLength": binary_length }]);
         }
         let mut text = fixed.to_string();
