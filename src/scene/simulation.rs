@@ -51,6 +51,7 @@ impl Simulation {
         let text = Scene { flow: scene.flow.clone(), ..Scene::default() }.to_toml();
         let flow = file::read_flow(&text)?;
         let mut world = builder.settings(scene.settings.clone()).build()?;
+        world.expect(&flow.forecast()?);
         world.spawn_batch(scene.bodies.iter().cloned())?;
         Ok(Self { world, record: Record { flow: text, born: vec![0; flow.emitters.len()], ..Record::default() }, flow })
     }

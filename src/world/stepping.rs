@@ -96,6 +96,12 @@ impl World {
         self.demand.max(Demand::of(newborn.iter().filter_map(|&handle| self.body(handle).ok()), self.settings.gravity))
     }
 
+    /// Chooses as if these bodies, which are yet to come, were here.
+    #[cfg(feature = "scene")]
+    pub(crate) fn expect(&mut self, bodies: &[crate::Body]) {
+        self.demand = self.demand.max(Demand::of(bodies, self.settings.gravity));
+    }
+
     /// Settles the choice for the bodies spawned so far.
     pub(super) fn weigh_newborn(&mut self) {
         self.demand = self.next_demand();

@@ -114,5 +114,17 @@ fn a_seed_gives_the_same_births_in_every_release() {
     let mut simulation = weightless("", "rate = 60\nscale = [0.5, 1]\nseed = 4");
     advance(&mut simulation, 9);
     let last = bodies(&simulation).remove(8);
-    assert_eq!([last.position.x, last.rotation.w, last.shape.bounds().1.x], [0.0; 3]);
+    assert_eq!(
+        [last.position.x, last.rotation.w, last.shape.bounds().1.x],
+        [-1.1343500175745649, 0.21169101681222846, 0.1003948318520901]
+    );
+}
+
+#[test]
+fn substeps_are_chosen_for_the_heap_to_come() {
+    let substeps = |count: u32| {
+        let text = STREAM.replace("count = 40", &format!("count = {count}"));
+        start(&text, Backend::Cpu).world().tuning().substeps
+    };
+    assert!(substeps(40) <= 3 && substeps(20_000) >= 6, "{} and {}", substeps(40), substeps(20_000));
 }

@@ -37,7 +37,7 @@ pub struct SettingsInEffect {
 
 impl Basics {
     /// `states` are those of the world's last step.
-    pub fn of(scene: &str, world: &mut World, states: &[BodyState], ms_per_step: f64) -> Self {
+    pub fn of(scene: &str, world: &World, states: &[BodyState], ms_per_step: f64) -> Self {
         let (tuning, settings) = (world.tuning(), world.settings());
         let left_out =
             [("substeps", settings.substeps.is_none()), ("bounce_threshold", settings.bounce_threshold.is_none())];
@@ -114,7 +114,7 @@ pub fn to_json(report: &impl Serialize) -> String {
 }
 
 /// Passes on what the engine has to say of the scene, if it differs from what it `said` before.
-pub fn warn_of_tuning(world: &mut World, said: &mut Option<String>) {
+pub fn warn_of_tuning(world: &World, said: &mut Option<String>) {
     if let Some(warning) = world.tuning().warning.filter(|warning| Some(warning) != said.as_ref()) {
         log::warn!("{warning}");
         *said = Some(warning);

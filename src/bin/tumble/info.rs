@@ -12,7 +12,7 @@ pub fn run() -> Outcome {
         say(describe(&adapter) + "\n")?;
     }
     say(match Gpu::new() {
-        Ok(gpu) => format!("Simulations run on {}.", gpu.name()),
+        Ok(gpu) => format!("Simulations run on {}. Set WGPU_ADAPTER_NAME to choose another.", gpu.name()),
         Err(error) => format!("Simulations run on the CPU reference: {error}."),
     })?;
     say(format!("The CPU reference takes up to {} bodies.", count(limits::MAX_BODIES)))

@@ -13,11 +13,31 @@ use clearance::Clearance;
 const TRIES: usize = 64;
 /// Most births from one emitter at one time. It bounds the work that an absurd rate can ask for.
 const MOST_BIRTHS: u64 = 100_000;
+/// How much of an endless emitter's output the choice of substeps allows for, s.
+const FORECAST_SECONDS: f64 = 10.0;
+/// The substeps needed grow with the sixth root of a heap's count, so a larger sample would change little.
+const MOST_FORECAST: u64 = 250_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Flow {
     pub emitters: Vec<Emitter>,
     pub regions: Vec<Region>,
+}
+
+impl Flow {
+    /// Stands for the heap that the emitters will make, so that the substeps suit it from the first step.
+    pub fn forecast(&self) -> Result<Vec<Body>> {
+        let mut heap = Vec::new();
+        for Emitter { variety, volume, rate, count, .. } in &self.emitters {
+            let expected = count.unwrap_or((rate * FORECAST_SECONDS).ceil() as u64);
+            for index in 0..expected.min(MOST_FORECAST / self.emitters.len() as u64) {
+                let (body, mut random) = variety.draw(index)?;
+                // Poured bodies land anyhow, however they are born.
+                heap.push(body.at(random.in_box(volume.min, volume.max)).with_rotation(random.rotation()));
+            }
+        }
+        Ok(heap)
+    }
 }
 
 /// A box along the world's axes.

@@ -89,7 +89,7 @@ impl Bench<'_> {
         let (began, name) = (Instant::now(), scene.to_string_lossy());
         let bar = terminal::progress(&name, self.args.steps);
         let mut simulation = options.open(scene, &self.device)?.start(self.device.builder().profile(true))?;
-        warn_of_tuning(simulation.world_mut(), &mut None);
+        warn_of_tuning(simulation.world(), &mut None);
         simulation.world_mut().warm_up()?;
 
         let (mut frames, mut recordings, mut stages_ms) = (Vec::new(), Vec::new(), Vec::new());

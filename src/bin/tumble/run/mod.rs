@@ -67,7 +67,7 @@ pub fn simulate(args: &Args, device: &Device) -> Outcome<Simulation> {
     let mut simulation = source.start(device.builder())?;
     drop(source);
     let mut warning = None;
-    warn_of_tuning(simulation.world_mut(), &mut warning);
+    warn_of_tuning(simulation.world(), &mut warning);
 
     let stepped = step_through(args, &mut simulation, &mut exports)?;
     let states = simulation.world_mut().states()?;
@@ -78,7 +78,7 @@ pub fn simulate(args: &Args, device: &Device) -> Outcome<Simulation> {
     }
     exports.finish()?;
 
-    warn_of_tuning(simulation.world_mut(), &mut warning);
+    warn_of_tuning(simulation.world(), &mut warning);
     if simulation.waiting() > 0 {
         let late = terminal::count(simulation.waiting());
         log::warn!("{late} bodies are late for want of room: widen the emitter, or give its bodies a velocity");
