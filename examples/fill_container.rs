@@ -49,6 +49,7 @@ fn scene(count: u32) -> tumble::Result<Scene> {
         velocity = [0, -3, 0]
         scale = [0.85, 1.15]
         turn = 180
+        angular_damping = 1
 
         [[region]]
         name = "spilt"
@@ -75,6 +76,12 @@ pub fn fill(count: u32) -> tumble::Result<Simulation> {
 
 /// The contact force on the container, and the weight of the parts, N.
 pub fn weigh(world: &mut World) -> tumble::Result<(DVec3, DVec3)> {
+    // A sleeper passes on only the load that it had when it fell asleep, so weigh the parts awake.
+    let mut settings = world.settings().clone();
+    settings.sleeping = false;
+    world.set_settings(settings)?;
+    (0..60).try_for_each(|_| world.step())?;
+
     let (mut container, mut mass) = (Vec::new(), 0.0);
     for (handle, body) in world.bodies() {
         match body.kind {
@@ -92,10 +99,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let path = arguments.next().unwrap_or("filled.tumble".into());
 
     let mut simulation = fill(count)?;
+    simulation.snapshot()?.save(&path)?;
     let (force, weight) = weigh(simulation.world_mut())?;
     println!("{} parts went in and {} were spilt.", simulation.emitted(), simulation.removed());
     println!("The container carries {:.0} N, and the parts weigh {:.0} N.", -force.y, -weight.y);
-    simulation.snapshot()?.save(&path)?;
     println!("Take them elsewhere with: tumble run {path} --steps 0 --out filled.npz --out filled.pvd");
     Ok(())
 }

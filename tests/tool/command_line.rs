@@ -115,7 +115,12 @@ fn a_failed_run_exits_with_1_and_keeps_the_old_output_and_the_last_checkpoint() 
 fn ctrl_c_ends_at_a_step_with_valid_output() {
     let folder = Folder::with_scene(RESTING);
     let line = "run scene.toml --steps 1000000000 --every 1000 --out out.csv --save last.tumble --checkpoint-every 500";
-    let mut child = folder.command(&format!("{line} --backend cpu --json")).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = folder
+        .command(&format!("{line} --backend cpu --json"))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     while !folder.path("last.tumble").exists() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
@@ -199,4 +204,13 @@ fn scenes_and_info_list_what_there_is() {
     let listing = folder.stdout("scenes");
     assert!(tumble::scene::BUILT_INS.iter().all(|scene| listing.contains(scene.name)));
     assert!(folder.stdout("info").contains(&tumble::Gpu::adapters()[0].get_info().name));
+}
+
+#[test]
+fn load_that_came_to_lie_on_sleepers_is_weighed_too() {
+    let folder = Folder::with_scene(include_str!("../../scenes/dominoes.toml"));
+    let summary = folder.json("run scene.toml --until-settled --backend cpu --save end.tumble");
+    let (force, weight) = (-number(&summary["static_forces"][0]["force"][1]), 9.81 * number(&summary["mass"]));
+    assert!((force / weight - 1.0).abs() < 0.01 && summary["static_forces_approximate"] == false, "{summary}");
+    assert_eq!(summary["steps"], tumble::Snapshot::load(folder.path("end.tumble")).unwrap().step());
 }

@@ -20,8 +20,8 @@ struct Axis {
 impl Axis {
     fn around(values: impl Iterator<Item = f64> + Clone, pixels: [f64; 2]) -> Self {
         let powers = values.map(|value| value.max(1e-6).log10());
-        let low = powers.clone().reduce(f64::min).unwrap_or(0.0).floor() as i32;
-        // The slack keeps a scene's few static bodies from opening another decade.
+        // The slack keeps a count that is a little off a round number from opening another decade.
+        let low = (powers.clone().reduce(f64::min).unwrap_or(0.0) + 0.03).floor() as i32;
         let high = (powers.reduce(f64::max).unwrap_or(0.0) - 0.03).ceil() as i32;
         Self { powers: low..=high.max(low + 1), pixels }
     }

@@ -71,12 +71,12 @@ pub fn simulate(args: &Args, device: &Device) -> Outcome<Simulation> {
 
     let stepped = step_through(args, &mut simulation, &mut exports)?;
     let states = simulation.world_mut().states()?;
-    let summary = Summary::of(&args.scene.to_string_lossy(), &mut simulation, &states, &stepped)?;
     exports.frame(simulation.world(), &states)?;
     if let Some(path) = &args.save {
         save(&mut simulation, path)?;
     }
     exports.finish()?;
+    let summary = Summary::of(&args.scene.to_string_lossy(), &mut simulation, &states, &stepped)?;
 
     warn_of_tuning(simulation.world(), &mut warning);
     if simulation.waiting() > 0 {
