@@ -13,9 +13,9 @@ use tumble::{BodyKind, World};
 
 const MOST_SECONDS: f64 = 120.0;
 
-/// A container that suits `count` parts, and an emitter above it that pours them in about four seconds.
+/// A container that suits `count` parts, and an emitter above it that pours them as fast as there is room.
 fn scene(count: u32) -> tumble::Result<Scene> {
-    let half = 0.5 * f64::from(count).cbrt() + 0.5;
+    let half = 0.32 * f64::from(count).cbrt() + 0.5;
     let (width, height, side, spout) = (2.0 * half + 1.0, half + 2.0, half + 0.25, half - 0.5);
     let (wall_y, spout_top, rate) = (height / 2.0, height + 0.2 * half, f64::from(count) / 4.0);
     let spout_bottom = spout_top - 0.5 * half;
