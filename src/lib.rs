@@ -6,6 +6,7 @@ mod gpu;
 mod mesh_file;
 mod model;
 mod reference;
+pub mod render;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod world;

@@ -133,7 +133,7 @@ impl Gpu {
         self.kernels.lock().unwrap().keys().copied().collect()
     }
 
-    pub(super) fn health(&self) -> Result<()> {
+    pub(crate) fn health(&self) -> Result<()> {
         self.failure.get().map_or(Ok(()), |cause| Err(Error::Device(cause.clone())))
     }
 

@@ -1,0 +1,48 @@
+//! Which scenery would hide the bodies behind it, and is drawn as glass.
+
+use glam::{DQuat, DVec3};
+
+use super::batch::Finish;
+use super::survey::Survey;
+use crate::{Body, BodyKind, Mesh, Shape};
+
+/// A slab is at least this many times as long as it is thick, and half as many times as wide.
+const SLAB_RATIO: f64 = 3.0;
+/// A surface whose normal rises less than this is a wall.
+const UPRIGHT: f64 = 0.5;
+/// A mesh whose mean normal rises more than this is ground: a slope of about 40°.
+const GROUND: f64 = 0.77;
+
+/// For one part of a body, at this pose in the world.
+pub(super) fn finish_of(body: &Body, shape: &Shape, position: DVec3, rotation: DQuat, survey: &Survey) -> Finish {
+    if body.sensor {
+        return Finish::Sensor;
+    }
+    match shape {
+        _ if body.kind == BodyKind::Dynamic => Finish::Solid,
+        Shape::Plane if (rotation * DVec3::Y).y < UPRIGHT => Finish::Wall,
+        Shape::Box { size } => {
+            let thinnest = size.min_position();
+            let thickness = size[thinnest];
+            let width = size.element_sum() - size.max_element() - thickness;
+            let is_slab = size.max_element().min(2.0 * width) >= SLAB_RATIO * thickness;
+            let rise = (rotation * DVec3::AXES[thinnest]).y.abs();
+            let is_lid = rise > 0.99 && survey.is_overhead(position.y - thickness / 2.0);
+            if is_slab && (rise < UPRIGHT || is_lid) { Finish::Wall } else { Finish::Solid }
+        }
+        Shape::Mesh(mesh) if (rotation * mean_normal(mesh)).y.abs() < GROUND => Finish::Container,
+        _ => Finish::Solid,
+    }
+}
+
+/// Weighted by area, from a sample of the triangles. It is zero for a closed mesh.
+fn mean_normal(mesh: &Mesh) -> DVec3 {
+    let triangles = &mesh.0.triangles;
+    // An odd stride does not keep to one triangle of every quad.
+    let sample = triangles.iter().step_by((triangles.len() / 2000) | 1).map(|corners| {
+        let [a, b, c] = corners.map(|corner| mesh.0.vertices[corner as usize]);
+        (b - a).cross(c - a)
+    });
+    let (sum, area) = sample.fold((DVec3::ZERO, 0.0), |(sum, area), normal| (sum + normal, area + normal.length()));
+    sum / area
+}

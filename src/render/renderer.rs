@@ -1,0 +1,263 @@
+//! Records the passes of a picture.
+
+use glam::Vec3;
+use wgpu::util::DeviceExt;
+use wgpu::{TextureFormat, TextureUsages};
+
+use super::batch::{Finish, Form};
+use super::buffer::Mirrored;
+use super::catalogue::Catalogue;
+use super::download::Download;
+use super::frame::Frame;
+use super::pipelines::{Coat, DEPTH_FORMAT, ID_FORMAT, Pipelines};
+use super::poses::{PoseBindings, UploadedPoses};
+use super::shaders::Shader;
+use super::targets::{Canvas, ShadowMap, begin_pass, bind_group, texture};
+use super::view::Tile;
+use super::{Legend, Pick, View, colour};
+use crate::{BodyState, Contact, Error, Gpu, Result, World};
+
+/// The side of the tiles in which [`Renderer::picture`] draws, well within every device's limit.
+const TILE: u32 = 2048;
+/// Most pixels in a picture: a gibibyte of RGBA.
+const MAX_PIXELS: u64 = 1 << 28;
+
+/// Draws worlds.
+///
+/// The vertex stage reads the poses of a world on the same device straight from its buffers. Those of any other world
+/// are read and uploaded for each picture.
+///
+/// ```
+/// use tumble::render::{Camera, Renderer, View};
+/// use tumble::{Body, Gpu, Shape, World};
+///
+/// let gpu = Gpu::new()?;
+/// let mut world = World::builder().gpu(gpu.clone()).build()?;
+/// let ball = world.spawn(Body::dynamic(Shape::sphere(0.5)))?;
+///
+/// let size = [64, 48];
+/// let view = View::new(Camera::default().framing(world.bodies().map(|(_, body)| body), size));
+/// let mut renderer = Renderer::new(&gpu);
+/// assert_eq!(renderer.picture(&mut world, &view, size)?.len(), 64 * 48 * 4);
+///
+/// let picked = renderer.pick(&mut world, &view, [32, 24], size)?.wait(&world)?;
+/// assert_eq!(picked.map(|picked| picked.body), Some(ball));
+/// # Ok::<(), tumble::Error>(())
+/// ```
+pub struct Renderer {
+    gpu: Gpu,
+    pipelines: Pipelines,
+    catalogue: Catalogue,
+    /// With the identity of the world that they are of.
+    uploaded: Option<(u64, UploadedPoses)>,
+    ghosts: Option<UploadedPoses>,
+    /// Point and normal.
+    contacts: Mirrored<[Vec3; 2]>,
+    canvas: Option<Canvas>,
+    shadow_map: Option<ShadowMap>,
+}
+
+impl Renderer {
+    /// A renderer on this device, which needs no more than WebGPU's default limits.
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            pipelines: Pipelines::new(gpu.device()),
+            catalogue: Catalogue::new(),
+            uploaded: None,
+            ghosts: None,
+            contacts: Mirrored::new(wgpu::BufferUsages::VERTEX),
+            canvas: None,
+            shadow_map: None,
+        }
+    }
+
+    /// Records a picture that fills `target`, after any step already in the encoder. It does not wait for the device.
+    ///
+    /// The target is a view of a whole texture with one sample a pixel, and `format` is the view's: 8-bit RGBA or
+    /// BGRA, `Rgb10a2Unorm` or `Rgba16Float`. The last gets linear light, and the others sRGB whether or not they are
+    /// so named. Bodies spawned or moved since the last step show once the world has been [flushed](World::flush).
+    pub fn draw(
+        &mut self,
+        world: &mut World,
+        view: &View,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        format: TextureFormat,
+    ) -> Result<()> {
+        use TextureFormat::{Bgra8Unorm, Rgb10a2Unorm, Rgba8Unorm, Rgba16Float};
+        let texture = target.texture();
+        let plain = format.remove_srgb_suffix();
+        if !matches!(plain, Rgba8Unorm | Bgra8Unorm | Rgb10a2Unorm | Rgba16Float)
+            || plain != texture.format().remove_srgb_suffix()
+        {
+            let allowed = "the target's own, and one of 8-bit RGBA or BGRA, Rgb10a2Unorm and Rgba16Float";
+            return Err(Error::invalid("format", format!("is {format:?}, and must be {allowed}")));
+        }
+        if texture.sample_count() != 1 || !texture.usage().contains(TextureUsages::RENDER_ATTACHMENT) {
+            return Err(Error::invalid("target", "must have one sample a pixel and the usage RENDER_ATTACHMENT"));
+        }
+        let poses = self.prepare(world, view)?;
+        self.record(view, &poses, Tile::whole([texture.width(), texture.height()]), encoder, target, format)
+    }
+
+    /// Waits for the world's steps, draws it, and returns sRGB pixels: RGBA, row by row from the top.
+    ///
+    /// The size may exceed the device's largest texture, up to 2²⁸ pixels in all.
+    pub fn picture(&mut self, world: &mut World, view: &View, size: [u32; 2]) -> Result<Vec<u8>> {
+        let [width, height] = size;
+        if !(1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+            return Err(Error::invalid("size", format!("is {width}x{height}, and must hold 1 to {MAX_PIXELS} pixels")));
+        }
+        world.flush()?;
+        world.wait()?;
+        let poses = self.prepare(world, view)?;
+        let format = TextureFormat::Rgba8UnormSrgb;
+        let mut pixels = vec![0; width as usize * height as usize * 4];
+        for top in (0..height).step_by(TILE as usize) {
+            for left in (0..width).step_by(TILE as usize) {
+                let tile =
+                    Tile { picture: size, corner: [left, top], size: [TILE.min(width - left), TILE.min(height - top)] };
+                let target = texture(self.gpu.device(), tile.size, format, 1, TextureUsages::COPY_SRC);
+                let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+                self.record(view, &poses, tile, &mut encoder, &target, format)?;
+                let drawn = Download::submit(&self.gpu, encoder, target.texture()).wait()?;
+                let rows = pixels.chunks_mut(width as usize * 4).skip(top as usize);
+                for (row, part) in rows.zip(drawn.chunks(tile.size[0] as usize * 4)) {
+                    row[left as usize * 4..][..part.len()].copy_from_slice(part);
+                }
+            }
+        }
+        Ok(pixels)
+    }
+
+    /// Asks which body a pixel shows in a picture of `size`, by drawing that pixel of an id buffer. Glass is passed
+    /// through.
+    pub fn pick(&mut self, world: &mut World, view: &View, pixel: [u32; 2], size: [u32; 2]) -> Result<Pick> {
+        let tile = Tile::pixel(pixel, size)?;
+        let poses = self.prepare(world, view)?;
+        let scene = self.scene_group(&Frame::new(view, tile, &self.catalogue.survey, 1, false), &poses);
+        let device = self.gpu.device();
+        let ids = texture(device, tile.size, ID_FORMAT, 1, TextureUsages::COPY_SRC);
+        let depth = texture(device, tile.size, DEPTH_FORMAT, 1, TextureUsages::empty());
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut pass = begin_pass(&mut encoder, Some((&ids, None)), &depth);
+        pass.set_bind_group(0, &scene, &[]);
+        self.draw_bodies(&mut pass, view, Coat::Id, ID_FORMAT);
+        drop(pass);
+        let ray = view.camera.ray_through(pixel.map(|coordinate| f64::from(coordinate) + 0.5), size);
+        Ok(Pick::new(Download::submit(&self.gpu, encoder, ids.texture()), ray))
+    }
+
+    /// The key to the colours that this view gives this world.
+    pub fn legend(&mut self, world: &World, view: &View) -> Legend {
+        self.catalogue.follow(world);
+        colour::legend(view, &self.catalogue.survey)
+    }
+
+    /// Marks these contacts, each with a dot and its normal, in every picture until the next call.
+    pub fn set_contacts(&mut self, contacts: &[Contact]) {
+        self.contacts
+            .replace(contacts.iter().map(|contact| [contact.point.as_vec3(), contact.normal.as_vec3()]).collect());
+    }
+
+    /// Draws the dynamic bodies a second time, translucent, in these states, until the next call.
+    ///
+    /// They are the states after `step` steps of a world with the same bodies, such as one restored from a snapshot.
+    pub fn set_ghosts(&mut self, states: &[BodyState], step: u64) {
+        if states.is_empty() {
+            self.ghosts = None;
+        } else {
+            self.ghosts.get_or_insert_with(UploadedPoses::new).set(states, step);
+        }
+    }
+
+    /// Brings the device's copy of the bodies up to date, and finds their poses.
+    fn prepare(&mut self, world: &mut World, view: &View) -> Result<PoseBindings> {
+        view.validate()?;
+        self.catalogue.follow(world);
+        self.catalogue.upload(&self.gpu)?;
+        if world.gpu().is_some_and(|gpu| gpu.device() == self.gpu.device()) {
+            let buffers = world.pose_buffers()?;
+            return Ok([buffers.current, buffers.previous, buffers.readings]);
+        }
+        self.uploaded.take_if(|(identity, _)| *identity != world.identity());
+        let (_, uploaded) = self.uploaded.get_or_insert_with(|| (world.identity(), UploadedPoses::new()));
+        uploaded.set(&world.states()?, world.step_count());
+        uploaded.upload(&self.gpu)
+    }
+
+    fn record(
+        &mut self,
+        view: &View,
+        poses: &PoseBindings,
+        tile: Tile,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        format: TextureFormat,
+    ) -> Result<()> {
+        self.contacts.upload(&self.gpu)?;
+        let ghost_poses = self.ghosts.as_mut().map(|ghosts| ghosts.upload(&self.gpu)).transpose()?;
+        let device = self.gpu.device();
+        let shadow_size = ShadowMap::size_for(tile.picture);
+        let shadow_map = self.shadow_map.take().filter(|map| map.size == shadow_size);
+        let shadow_map =
+            shadow_map.unwrap_or_else(|| ShadowMap::new(device, &self.pipelines.shadow_layout, shadow_size));
+        let canvas = self.canvas.take().filter(|canvas| canvas.key == (tile.size, format));
+        let canvas = canvas.unwrap_or_else(|| Canvas::new(device, tile.size, format));
+        let encode_srgb = !format.is_srgb() && format != TextureFormat::Rgba16Float;
+        let frame = Frame::new(view, tile, &self.catalogue.survey, shadow_size, encode_srgb);
+        let scene = self.scene_group(&frame, poses);
+
+        let mut pass = begin_pass(encoder, None, &shadow_map.depth);
+        pass.set_bind_group(0, &scene, &[]);
+        self.draw_bodies(&mut pass, view, Coat::Shadow, DEPTH_FORMAT);
+        drop(pass);
+
+        let mut pass = begin_pass(encoder, Some((&canvas.colour, Some(target))), &canvas.depth);
+        pass.set_bind_group(0, &scene, &[]);
+        pass.set_bind_group(1, &shadow_map.group, &[]);
+        self.draw_bodies(&mut pass, view, Coat::Solid, format);
+        pass.set_pipeline(self.pipelines.get(Shader::Sky, Coat::Solid, format));
+        pass.draw(0..3, 0..1);
+        self.draw_bodies(&mut pass, view, Coat::Glass, format);
+        if let Some(poses) = ghost_poses {
+            pass.set_bind_group(0, &self.scene_group(&frame, &poses), &[]);
+            self.draw_bodies(&mut pass, view, Coat::Ghost, format);
+        }
+        if let (count @ 1.., Some(contacts)) = (self.contacts.items().len(), self.contacts.buffer()) {
+            pass.set_pipeline(self.pipelines.get(Shader::Contacts, Coat::Solid, format));
+            pass.set_vertex_buffer(0, contacts.slice(..));
+            pass.draw(0..12, 0..count as u32);
+        }
+        (self.canvas, self.shadow_map) = (Some(canvas), Some(shadow_map));
+        Ok(())
+    }
+
+    /// Each picture has uniforms of its own, so that one submission can hold several.
+    fn scene_group(&self, frame: &Frame, poses: &PoseBindings) -> wgpu::BindGroup {
+        let uniforms = self.gpu.device().create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some("frame"),
+            contents: bytemuck::bytes_of(frame),
+            usage: wgpu::BufferUsages::UNIFORM,
+        });
+        let buffers = [&uniforms].into_iter().chain(poses).chain(self.catalogue.hull_corners.buffer());
+        bind_group(self.gpu.device(), &self.pipelines.scene_layout, buffers.map(wgpu::Buffer::as_entire_binding))
+    }
+
+    fn draw_bodies(&mut self, pass: &mut wgpu::RenderPass, view: &View, coat: Coat, format: TextureFormat) {
+        for batch in self.catalogue.batches.iter().filter(|batch| !batch.is_empty()) {
+            let finish =
+                if view.see_through_walls || batch.finish == Finish::Sensor { batch.finish } else { Finish::Solid };
+            let drawn = match coat {
+                Coat::Solid | Coat::Id => matches!(finish, Finish::Solid | Finish::Container),
+                Coat::Glass => finish != Finish::Solid,
+                Coat::Shadow | Coat::Ghost => finish == Finish::Solid && batch.form != Form::Plane,
+            };
+            if drawn {
+                pass.set_pipeline(self.pipelines.get(Shader::Bodies(batch.form), coat, format));
+                batch.draw(pass);
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Joins the files of shaders/render into whole shaders, behind constants that come from Rust.
+
+use super::Colouring;
+use super::batch::{Form, STYLE_CONTAINER, STYLE_DYNAMIC, STYLE_KINEMATIC};
+use super::colour::{PALETTE_SIZE, RAMP_STOPS};
+use crate::PoseBuffers;
+
+macro_rules! wgsl {
+    ($name:literal) => {
+        include_str!(concat!("../../shaders/render/", $name, ".wgsl"))
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Shader {
+    Sky,
+    Contacts,
+    Bodies(Form),
+}
+
+impl Shader {
+    pub fn source(self) -> String {
+        let constants = [
+            ("PALETTE_SIZE", PALETTE_SIZE as u32),
+            ("RAMP_STOPS", RAMP_STOPS as u32),
+            ("STYLE_DYNAMIC", STYLE_DYNAMIC),
+            ("STYLE_KINEMATIC", STYLE_KINEMATIC),
+            ("STYLE_CONTAINER", STYLE_CONTAINER),
+            ("BY_MATERIAL", Colouring::Material as u32),
+            ("BY_SPEED", Colouring::Speed as u32),
+            ("BY_MASS", Colouring::Mass as u32),
+            ("BY_LOAD", Colouring::Load as u32),
+            ("BY_SLEEP", Colouring::Sleep as u32),
+        ];
+        let constants = constants.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
+        let files = match self {
+            Self::Sky => vec![wgsl!("light"), wgsl!("sky")],
+            Self::Contacts => vec![wgsl!("contacts")],
+            Self::Bodies(form) => {
+                vec![PoseBuffers::WGSL, wgsl!("light"), wgsl!("place"), form_file(form), wgsl!("bodies")]
+            }
+        };
+        [&constants, wgsl!("frame"), &files.join("\n")].join("\n")
+    }
+}
+
+fn form_file(form: Form) -> &'static str {
+    match form {
+        Form::Box => wgsl!("forms/box"),
+        Form::Capsule => wgsl!("forms/capsule"),
+        Form::Cylinder => wgsl!("forms/cylinder"),
+        Form::Plane => wgsl!("forms/plane"),
+        Form::Hull => wgsl!("forms/hull"),
+        Form::Mesh => wgsl!("forms/mesh"),
+    }
+}
+
+/// The name and source of every render shader.
+#[cfg(test)]
+pub(crate) fn composed_shaders() -> Vec<(String, String)> {
+    let forms = [Form::Box, Form::Capsule, Form::Cylinder, Form::Plane, Form::Hull, Form::Mesh];
+    let named = [("sky".to_owned(), Shader::Sky), ("contacts".to_owned(), Shader::Contacts)].into_iter();
+    let all = named.chain(forms.map(|form| (format!("{form:?}").to_lowercase(), Shader::Bodies(form))));
+    all.map(|(name, shader)| (format!("render_{name}"), shader.source())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+    #[test]
+    fn every_render_shader_is_valid_without_optional_features() {
+        for (name, source) in super::composed_shaders() {
+            let module = naga::front::wgsl::parse_str(&source)
+                .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)));
+            if let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module) {
+                panic!("{name}: {}", error.emit_to_string(&source));
+            }
+        }
+    }
+}
