@@ -106,6 +106,11 @@ impl Simulation {
             .any(|(emitter, &born)| born < emitter.count.unwrap_or(u64::MAX))
     }
 
+    /// The least and greatest corner of each box in which an emitter makes bodies.
+    pub fn emitter_bounds(&self) -> impl Iterator<Item = (glam::DVec3, glam::DVec3)> {
+        self.flow.emitters.iter().map(|emitter| (emitter.volume.min, emitter.volume.max))
+    }
+
     /// How many bodies the emitters have made.
     pub fn emitted(&self) -> u64 {
         self.record.born.iter().fold(0, |sum, &born| sum.saturating_add(born))

@@ -2,6 +2,7 @@
 
 mod basics;
 mod bench;
+mod canvas;
 mod compare;
 mod export;
 mod failure;
@@ -9,10 +10,18 @@ mod info;
 mod input;
 mod inspect;
 mod interrupt;
+mod look;
 mod output_file;
+mod picture_file;
+mod render;
 mod run;
 mod scenes;
+mod showcase;
 mod terminal;
+#[cfg(feature = "viewer")]
+mod view;
+#[cfg(feature = "viewer")]
+mod viewer;
 
 use std::process::ExitCode;
 
@@ -34,6 +43,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Watch a scene in a window, and change it while it runs
+    #[cfg(feature = "viewer")]
+    View(view::Args),
+    /// Draw a scene with no window: a PNG, a sequence of them or a GIF
+    Render(render::Args),
     /// Simulate a scene with no window, and write the results
     Run(run::Args),
     /// Check the GPU against the CPU reference, stage by stage
@@ -50,7 +64,10 @@ enum Command {
 
 fn dispatch(command: Option<Command>) -> Outcome {
     match command {
-        None => run::run(&run::Args { scene: "pile".into(), ..Default::default() }),
+        None => showcase::run(),
+        #[cfg(feature = "viewer")]
+        Some(Command::View(args)) => view::run(args),
+        Some(Command::Render(args)) => render::run(&args),
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Compare(args)) => compare::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),

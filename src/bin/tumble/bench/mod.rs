@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::basics::{Basics, percentile, row, to_json, warn_of_tuning};
+use crate::canvas::Canvas;
 use crate::failure::Outcome;
 use crate::input::{BackendChoice, Device, SceneOptions};
+use crate::render::{DEFAULT_SIZE, open_devices};
 use crate::terminal::{count, figure, say, table};
 use crate::{interrupt, terminal};
 
@@ -28,6 +30,12 @@ pub struct Args {
     /// The suite's table; its plot goes beside it, as .svg [default: tumble-bench.md]
     #[arg(long, value_name = "FILE.md", requires = "suite")]
     out: Option<PathBuf>,
+    /// Draw a picture after each step, and time the two together
+    #[arg(long)]
+    render: bool,
+    /// That picture's size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", requires = "render", value_parser = crate::look::parse_size)]
+    size: Option<[u32; 2]>,
     /// Where to simulate
     #[arg(long, value_enum, default_value_t)]
     backend: BackendChoice,
@@ -64,12 +72,18 @@ fn as_object<S: serde::Serializer>(entries: &[(&'static str, f64)], serializer: 
 struct Bench<'a> {
     args: &'a Args,
     device: Device,
+    /// Set by `--render`.
+    drawing_device: Option<tumble::Gpu>,
     time_to_open: Duration,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let opening = Instant::now();
-    let bench = Bench { args, device: Device::open(args.backend)?, time_to_open: opening.elapsed() };
+    let (drawing_device, device) = match args.render {
+        true => open_devices(args.backend).map(|(gpu, device)| (Some(gpu), device))?,
+        false => (None, Device::open(args.backend)?),
+    };
+    let bench = Bench { args, device, drawing_device, time_to_open: opening.elapsed() };
     interrupt::catch();
     if args.suite {
         return suite::run(&bench);
@@ -91,6 +105,8 @@ impl Bench<'_> {
         let mut simulation = options.open(scene, &self.device)?.start(self.device.builder().profile(true))?;
         warn_of_tuning(simulation.world(), &mut None);
         simulation.world_mut().warm_up()?;
+        let size = self.args.size.unwrap_or(DEFAULT_SIZE);
+        let mut canvas = self.drawing_device.as_ref().map(|gpu| Canvas::new(gpu, &mut simulation, size)).transpose()?;
 
         let (mut frames, mut recordings, mut stages_ms) = (Vec::new(), Vec::new(), Vec::new());
         let (mut startup, mut body_steps) = (None, 0.0);
@@ -99,10 +115,15 @@ impl Bench<'_> {
             simulation.step()?;
             recordings.push(milliseconds(start.elapsed()));
             simulation.world_mut().wait()?;
+            add_stages(&mut stages_ms, &simulation.world().stats().stage_ms);
+            if let Some(canvas) = &mut canvas {
+                let drawing = Instant::now();
+                canvas.draw(simulation.world_mut())?;
+                add_stages(&mut stages_ms, &[("draw", milliseconds(drawing.elapsed()))]);
+            }
             frames.push(milliseconds(start.elapsed()));
             startup.get_or_insert_with(|| self.time_to_open + began.elapsed());
             body_steps += simulation.world().body_count() as f64;
-            add_stages(&mut stages_ms, &simulation.world().stats().stage_ms);
             bar.inc(1);
         }
 

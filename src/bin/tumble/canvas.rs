@@ -1,0 +1,52 @@
+//! The drawing that `bench --render` adds to each step.
+
+use tumble::render::{Renderer, View};
+use tumble::scene::Simulation;
+use tumble::{Error, Gpu, World, wgpu};
+
+use crate::failure::{Failure, Outcome};
+use crate::look::Look;
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
+
+/// A target that is drawn into as a window would be, and never read back.
+pub struct Canvas {
+    gpu: Gpu,
+    renderer: Renderer,
+    view: View,
+    target: wgpu::TextureView,
+}
+
+impl Canvas {
+    /// Draws once, so that no later picture pays for compiling its shaders.
+    pub fn new(gpu: &Gpu, simulation: &mut Simulation, [width, height]: [u32; 2]) -> Outcome<Self> {
+        let most = gpu.device().limits().max_texture_dimension_2d.min(8192);
+        if width.max(height) > most {
+            return Err(Failure::BadInput(format!("--size {width}x{height}: keep each side within {most} pixels")));
+        }
+        let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
+            label: Some("bench"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: FORMAT,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        let view = Look::default().view_of(simulation, [width, height])?;
+        let target = texture.create_view(&Default::default());
+        let mut canvas = Self { gpu: gpu.clone(), renderer: Renderer::new(gpu), view, target };
+        canvas.draw(simulation.world_mut()).map(|()| canvas)
+    }
+
+    /// Returns when the device has finished the picture.
+    pub fn draw(&mut self, world: &mut World) -> Outcome {
+        let device = self.gpu.device();
+        let mut encoder = device.create_command_encoder(&Default::default());
+        self.renderer.draw(world, &self.view, &mut encoder, &self.target, FORMAT)?;
+        self.gpu.queue().submit([encoder.finish()]);
+        device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| Error::Device(error.to_string()))?;
+        Ok(())
+    }
+}

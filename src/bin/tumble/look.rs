@@ -1,0 +1,127 @@
+//! The arguments that say how a picture looks, which `render` and `view` share.
+
+use tumble::glam::DVec3;
+use tumble::render::{Camera, Colouring, View};
+use tumble::scene::Simulation;
+use tumble::{Body, Shape};
+
+use crate::failure::Outcome;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub enum ColourBy {
+    #[default]
+    Body,
+    Material,
+    Speed,
+    Mass,
+    Load,
+    Sleep,
+}
+
+impl From<ColourBy> for Colouring {
+    fn from(choice: ColourBy) -> Self {
+        match choice {
+            ColourBy::Body => Self::Body,
+            ColourBy::Material => Self::Material,
+            ColourBy::Speed => Self::Speed,
+            ColourBy::Mass => Self::Mass,
+            ColourBy::Load => Self::Load,
+            ColourBy::Sleep => Self::Sleep,
+        }
+    }
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Picture")]
+pub struct Look {
+    /// The point in the middle of the picture, m [default: chosen to frame the scene]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
+    target: Option<DVec3>,
+    /// From the camera to that point, m [default: chosen likewise]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    distance: Option<f64>,
+    /// The camera's bearing, from +z towards +x [default: 20]
+    #[arg(long, value_name = "DEGREES", value_parser = parse_angle(-360.0, 360.0), allow_negative_numbers = true)]
+    yaw: Option<f64>,
+    /// The camera's angle above the target [default: 22]
+    #[arg(long, value_name = "DEGREES", value_parser = parse_angle(-90.0, 90.0), allow_negative_numbers = true)]
+    pitch: Option<f64>,
+    /// The vertical field of view [default: 35]
+    #[arg(long, value_name = "DEGREES", value_parser = parse_angle(1.0, 160.0), allow_negative_numbers = true)]
+    fov: Option<f64>,
+    /// What the bodies' colours show
+    #[arg(long, alias = "color", value_name = "WHAT", value_enum, default_value_t)]
+    colour: ColourBy,
+    /// The speed, mass or load at the top of the colour scale [default: chosen from the scene]
+    #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
+    ramp_top: Option<f64>,
+    /// Mark contact points and normals
+    #[arg(long)]
+    pub contacts: bool,
+    /// Draw walls solid, not as glass
+    #[arg(long)]
+    solid_walls: bool,
+}
+
+impl Look {
+    /// The view that was asked for, with whatever was left out chosen to frame the simulation as it is now.
+    pub fn view_of(&self, simulation: &mut Simulation, size: [u32; 2]) -> Outcome<View> {
+        let mut camera = Camera::default();
+        camera.yaw = self.yaw.unwrap_or(camera.yaw);
+        camera.pitch = self.pitch.unwrap_or(camera.pitch);
+        camera.field_of_view = self.fov.unwrap_or(camera.field_of_view);
+        camera = framing(camera, simulation, size)?;
+        camera.target = self.target.unwrap_or(camera.target);
+        camera.distance = self.distance.unwrap_or(camera.distance);
+        let mut view = View::new(camera);
+        (view.colouring, view.ramp_top, view.see_through_walls) =
+            (self.colour.into(), self.ramp_top, !self.solid_walls);
+        view.validate()?;
+        Ok(view)
+    }
+}
+
+/// Frames the bodies where they are now, and the places where emitters will add others.
+pub fn framing(camera: Camera, simulation: &mut Simulation, size: [u32; 2]) -> tumble::Result<Camera> {
+    let mut bodies = bodies_now(simulation)?;
+    let marker = |(min, max): (DVec3, DVec3)| {
+        Body::dynamic(Shape::cuboid((max - min).max(DVec3::splat(0.01)))).at((min + max) / 2.0)
+    };
+    bodies.extend(simulation.emitter_bounds().map(marker));
+    Ok(camera.framing(&bodies, size))
+}
+
+/// Every body's description, with its present pose and velocity. It waits for the device.
+pub fn bodies_now(simulation: &mut Simulation) -> tumble::Result<Vec<Body>> {
+    let world = simulation.world_mut();
+    let states = world.states()?;
+    let moved = states.iter().map(|state| {
+        let body = world.body(state.handle)?.clone().at(state.position).with_rotation(state.rotation);
+        Ok(body.with_velocity(state.velocity).with_angular_velocity(state.angular_velocity))
+    });
+    moved.collect()
+}
+
+/// Degrees in, radians out.
+fn parse_angle(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let degrees = text.parse().ok().filter(|degrees| (low..=high).contains(degrees));
+        degrees.map(f64::to_radians).ok_or(format!("give an angle from {low} to {high} degrees"))
+    }
+}
+
+fn parse_point(text: &str) -> Result<DVec3, &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let point = numbers.and_then(|numbers| <[f64; 3]>::try_from(numbers).ok());
+    point.map(DVec3::from).ok_or("give three numbers, as in 0,1.5,-2")
+}
+
+pub fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    match sides {
+        Some([width @ 1..=65_535, height @ 1..=65_535]) if width * height <= 1 << 28 => Ok([width, height]),
+        Some(_) => Err("each side must be from 1 to 65535 pixels, and the whole at most 268 million"),
+        None => Err("give a width and a height in pixels, as in 1280x720"),
+    }
+}

@@ -1,0 +1,169 @@
+//! `tumble render`.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use tumble::render::{Renderer, View};
+use tumble::{Gpu, World};
+
+use crate::basics::{to_json, warn_of_tuning};
+use crate::failure::{Failure, Outcome};
+use crate::input::{BackendChoice, Device, SCENE_HELP, SceneOptions};
+use crate::look::{Look, parse_size};
+use crate::output_file::extension_of;
+use crate::picture_file::{Film, PictureFile};
+use crate::{interrupt, terminal};
+
+pub const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+/// A GIF's frames are about this far apart unless `--every` is given, s.
+const GIF_INTERVAL: f64 = 1.0 / 30.0;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(help = SCENE_HELP)]
+    scene: PathBuf,
+    /// How many steps to simulate; further ones, for a snapshot
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    steps: u64,
+    /// A .png of the last step, or an animated .gif of them all
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Draw the first step and every Kth, as well as the last; FILE.png becomes FILE-0000.png, FILE-0001.png, …
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    every: Option<u64>,
+    /// In pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
+    /// Where to simulate; drawing always needs an adapter
+    #[arg(long, value_enum, default_value_t)]
+    backend: BackendChoice,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: SceneOptions,
+    #[command(flatten)]
+    look: Look,
+}
+
+#[derive(Serialize)]
+struct Report {
+    scene: String,
+    backend: &'static str,
+    /// The one that drew.
+    adapter: String,
+    bodies: usize,
+    steps: u64,
+    size: [u32; 2],
+    frames: u64,
+    files: Vec<String>,
+    /// As the flags take it.
+    camera: serde_json::Value,
+    legend: serde_json::Value,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let (gpu, device) = open_devices(args.backend)?;
+    let (name, size) = (args.scene.to_string_lossy(), args.size.unwrap_or(DEFAULT_SIZE));
+    let mut simulation = args.options.open(&args.scene, &device)?.start(device.builder())?;
+    let view = args.look.view_of(&mut simulation, size)?;
+    let dt = simulation.world().settings().dt;
+    let every = args.every.or((extension_of(&args.out) == "gif").then(|| ((GIF_INTERVAL / dt).round() as u64).max(1)));
+    let film =
+        every.map(|every| Film { frames: args.steps.div_ceil(every).saturating_add(1), interval: every as f64 * dt });
+    interrupt::catch();
+    let mut file = PictureFile::create(&args.out, size, film)?;
+    warn_of_tuning(simulation.world_mut(), &mut None);
+
+    let mut renderer = Renderer::new(&gpu);
+    let bar = terminal::progress(&name, args.steps);
+    let mut frames = 0;
+    for done in 0.. {
+        let is_last = done == args.steps || interrupt::requested();
+        if is_last || every.is_some_and(|every| done.is_multiple_of(every)) {
+            let world = simulation.world_mut();
+            if args.look.contacts {
+                renderer.set_contacts(&world.read_contacts()?.wait(world)?);
+            }
+            file.add(picture_with_legend(&mut renderer, world, &view, size)?)?;
+            frames += 1;
+        }
+        if is_last {
+            break;
+        }
+        simulation.step()?;
+        bar.inc(1);
+    }
+    drop(bar);
+
+    let (world, camera) = (simulation.world(), view.camera);
+    let legend = renderer.legend(world, &view);
+    let [yaw, pitch, fov] =
+        [camera.yaw, camera.pitch, camera.field_of_view].map(|angle| (angle.to_degrees() * 1e6).round() / 1e6);
+    let report = Report {
+        scene: name.into(),
+        backend: if world.gpu().is_some() { "gpu" } else { "cpu" },
+        adapter: gpu.name(),
+        bodies: world.body_count(),
+        steps: world.step_count(),
+        size,
+        frames,
+        files: file.finish()?.iter().map(|path| path.display().to_string()).collect(),
+        camera: serde_json::json!({ "target": camera.target, "distance": camera.distance, "yaw": yaw, "pitch": pitch, "fov": fov }),
+        legend: serde_json::json!({ "title": legend.title, "entries": legend.entries }),
+    };
+    terminal::say(if args.json { to_json(&report) } else { report.to_text(&view) })?;
+    interrupt::check()
+}
+
+impl Report {
+    fn to_text(&self, view: &View) -> String {
+        let files = match &self.files[..] {
+            [first, .., last] => format!("{first} to {last}"),
+            only => only.concat(),
+        };
+        let ([width, height], frames, step) = (self.size, self.frames, terminal::count(self.steps));
+        let drawn = if frames == 1 { format!("step {step}") } else { format!("{frames} frames up to step {step}") };
+        let target = view.camera.target.to_array().map(|coordinate| (coordinate * 1e3).round() / 1e3 + 0.0);
+        let camera = format!(
+            "--target {},{},{} --distance {}",
+            target[0],
+            target[1],
+            target[2],
+            terminal::figure(view.camera.distance)
+        );
+        terminal::table([["Wrote".into(), format!("{files}: {drawn}, at {width}x{height}")], ["Camera".into(), camera]])
+    }
+}
+
+/// The device that draws, and where to simulate: the same one, unless the CPU was asked for.
+pub fn open_devices(backend: BackendChoice) -> Outcome<(Gpu, Device)> {
+    let gpu = Gpu::new().map_err(|error| match error {
+        tumble::Error::NoAdapter(cause) => no_driver(cause),
+        other => other.into(),
+    })?;
+    Ok((gpu.clone(), Device { gpu: (backend != BackendChoice::Cpu).then_some(gpu) }))
+}
+
+pub const DRIVER_ADVICE: &str = "Install your GPU's Vulkan driver, or a software one \
+    (Debian and Ubuntu: `apt install mesa-vulkan-drivers libvulkan1`)";
+
+pub fn no_driver(cause: impl Display) -> Failure {
+    Failure::Failed(format!(
+        "pictures need a graphics driver, and none was found ({cause}). {DRIVER_ADVICE}. `tumble run` needs none"
+    ))
+}
+
+/// RGBA pixels. The legend's lettering comes with the viewer, so a build without it leaves the legend to `--json`.
+pub fn picture_with_legend(
+    renderer: &mut Renderer,
+    world: &mut World,
+    view: &View,
+    size: [u32; 2],
+) -> Outcome<Vec<u8>> {
+    let pixels = renderer.picture(world, view, size)?;
+    #[cfg(feature = "viewer")]
+    let pixels = crate::viewer::legend::stamp(pixels, size, &renderer.legend(world, view));
+    Ok(pixels)
+}

@@ -1,0 +1,40 @@
+//! `tumble` with no command: the pile, in the best way that this machine can show it.
+
+use tumble::render::Renderer;
+use tumble::{Error, Gpu};
+
+use crate::failure::Outcome;
+use crate::input::Device;
+use crate::look::Look;
+use crate::picture_file::{unused_path, write_png};
+use crate::render::{DEFAULT_SIZE, DRIVER_ADVICE};
+use crate::{run, terminal};
+
+pub fn run() -> Outcome {
+    let gpu = match Gpu::new() {
+        Ok(gpu) => gpu,
+        Err(Error::NoAdapter(cause)) => {
+            log::warn!("running on the CPU reference, since there is no GPU adapter ({cause})");
+            simulate(None)?;
+            return terminal::say(format!("\nPictures need a graphics driver. {DRIVER_ADVICE}."));
+        }
+        Err(error) => return Err(error.into()),
+    };
+    #[cfg(feature = "viewer")]
+    match crate::viewer::connect() {
+        Ok(display) => {
+            drop(gpu);
+            return crate::viewer::run(display, Default::default());
+        }
+        Err(cause) => terminal::note(&format!("There is no display ({cause}), so this runs without a window.")),
+    }
+    let mut simulation = simulate(Some(gpu.clone()))?;
+    let view = Look::default().view_of(&mut simulation, DEFAULT_SIZE)?;
+    let path = unused_path("pile", "png");
+    write_png(&path, DEFAULT_SIZE, &Renderer::new(&gpu).picture(simulation.world_mut(), &view, DEFAULT_SIZE)?)?;
+    terminal::say(format!("\nThe picture is in {}", std::path::absolute(&path).unwrap_or(path).display()))
+}
+
+fn simulate(gpu: Option<Gpu>) -> Outcome<tumble::scene::Simulation> {
+    run::simulate(&run::Args { scene: "pile".into(), ..Default::default() }, &Device { gpu })
+}

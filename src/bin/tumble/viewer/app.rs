@@ -1,0 +1,253 @@
+//! The viewer's state, and one frame of it: lay out the panels, act on the input, step, draw.
+
+use std::time::{Duration, Instant};
+
+use clap::ValueEnum;
+use tumble::Gpu;
+use tumble::render::{Colouring, Renderer};
+
+use super::clock::{Clock, SPEEDS};
+use super::edit::Edit;
+use super::keys::{self, Action};
+use super::panels;
+use super::screen::Screen;
+use super::session::Session;
+use super::source::Source;
+use super::viewport::{Intent, Viewport};
+use crate::failure::{Failure, Outcome};
+use crate::input::{BackendChoice, Device};
+use crate::look::{ColourBy, framing};
+use crate::view::Args;
+
+/// In points. The keys would cover much of a narrower picture.
+const NARROWEST_WITH_HELP: u32 = 500;
+const NOTICE_TIME: Duration = Duration::from_secs(5);
+
+/// A message over the picture. An error stays until it is dismissed or a scene is opened.
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+    since: Instant,
+}
+
+pub struct App {
+    pub source: Source,
+    pub session: Session,
+    pub viewport: Viewport,
+    pub clock: Clock,
+    /// What the panels and keys have asked for in this frame.
+    pub actions: Vec<Action>,
+    pub edits: Vec<Edit>,
+    pub notice: Option<Notice>,
+    pub show_help: bool,
+    /// Whether the selected body's sliders change every body.
+    pub edit_all: bool,
+    /// The number in the scene picker.
+    pub count_wanted: Option<usize>,
+    device: Device,
+    /// The world has stopped with an error, and only a reset or another scene goes on.
+    failed: bool,
+    /// Whether this frame changed something that the panels have yet to show.
+    acted: bool,
+    /// When the last frame was, and how many steps it took.
+    last_frame: (Instant, u32),
+}
+
+impl App {
+    pub fn new(args: Args, gpu: &Gpu, [width, height]: [u32; 2]) -> Outcome<Self> {
+        let device = Device { gpu: (args.backend != BackendChoice::Cpu).then(|| gpu.clone()) };
+        let source = Source::new(args.scene.unwrap_or("pile".into()), args.options);
+        let mut session = Session::new(source.load(&device)?, source.experiment(), &device)?;
+        let size = [width.saturating_sub(2 * panels::WIDTH as u32).max(height / 2).max(1), height];
+        let view = args.look.view_of(&mut session.simulation, size)?;
+        Ok(Self {
+            count_wanted: source.count(),
+            source,
+            session,
+            viewport: Viewport::new(Renderer::new(gpu), view, args.look.contacts, size),
+            clock: Clock::new(args.paused),
+            actions: Vec::new(),
+            edits: Vec::new(),
+            notice: None,
+            show_help: size[0] >= NARROWEST_WITH_HELP,
+            edit_all: false,
+            device,
+            failed: false,
+            acted: false,
+            last_frame: (Instant::now(), 0),
+        })
+    }
+
+    pub fn lay_out(&mut self, ui: &mut egui::Ui, picture: egui::TextureId) {
+        self.actions.extend(keys::pressed(ui.ctx()));
+        self.notice.take_if(|notice| !notice.is_error && notice.since.elapsed() >= NOTICE_TIME);
+        if let Some(notice) = self.notice.as_ref().filter(|notice| !notice.is_error) {
+            ui.ctx().request_repaint_after(NOTICE_TIME.saturating_sub(notice.since.elapsed()));
+        }
+        panels::at_the_sides(ui, self);
+        let room = ui.available_rect_before_wrap();
+        let rect = egui::Rect::from_min_size(room.min, room.size().max(egui::Vec2::splat(1.0)));
+        let painter = ui.painter_at(rect);
+        painter.image(
+            picture,
+            rect,
+            egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1.0, 1.0)),
+            egui::Color32::WHITE,
+        );
+        let taken = self.viewport.interact(ui, rect, &mut self.session);
+        self.report(taken.map_err(Failure::from));
+        panels::over_picture(&painter, rect, self);
+    }
+
+    /// Whatever a reset or another scene can mend is shown in the window. Only a lost device is an error.
+    pub fn advance_and_draw(&mut self, screen: &mut Screen) -> Outcome {
+        self.acted = !self.edits.is_empty() || !self.actions.is_empty() || self.is_waiting();
+        for edit in std::mem::take(&mut self.edits) {
+            let applied = self.session.edit(&edit);
+            self.report(applied.map_err(Failure::from));
+        }
+        for action in std::mem::take(&mut self.actions) {
+            let done = self.act(action);
+            self.report(done);
+        }
+        let advanced = if self.failed { Ok(()) } else { self.advance() };
+        let drawn = screen
+            .draw_picture(self.viewport.size, |encoder, target| self.viewport.draw(&mut self.session, encoder, target));
+        match advanced.and(drawn) {
+            Err(error @ tumble::Error::Device(_)) => return Err(error.into()),
+            Err(error) if !self.failed => {
+                (self.failed, self.acted) = (!error.is_bad_input(), true);
+                self.report(Err(error.into()));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self) -> tumble::Result<()> {
+        self.session.collect()?;
+        self.viewport.update(&mut self.session, self.clock.paused)?;
+        let (then, last_steps) = self.last_frame;
+        let elapsed = then.elapsed().as_secs_f64();
+        // With no timings, the whole of the last frame is put down to its steps.
+        let cost = self.session.step_cost().unwrap_or(elapsed / f64::from(last_steps.max(1)));
+        let steps = self.clock.steps_due(elapsed, self.session.world().settings().dt, cost);
+        self.last_frame = (Instant::now(), steps);
+        (0..steps).try_for_each(|_| self.session.step())?;
+        // The ghosts are known only once a frame, so nothing beside them may be blended.
+        self.viewport.view.blend = if self.session.is_comparing() { 1.0 } else { self.clock.blend() };
+        self.session.world_mut().flush()
+    }
+
+    fn act(&mut self, action: Action) -> Outcome {
+        let view = &mut self.viewport.view;
+        match action {
+            Action::Pause => (self.clock.paused, self.last_frame) = (!self.clock.paused, (Instant::now(), 0)),
+            Action::Step => {
+                self.clock.paused = true;
+                self.session.step()?;
+            }
+            Action::Slower => self.clock.speed = (self.clock.speed / 2.0).max(*SPEEDS.start()),
+            Action::Faster => self.clock.speed = (self.clock.speed * 2.0).min(*SPEEDS.end()),
+            Action::Reset => self.reset()?,
+            Action::Frame => self.frame()?,
+            Action::Throw => self.viewport.aim(&mut self.session, Intent::Throw)?,
+            Action::Drop => self.viewport.aim(&mut self.session, Intent::Drop)?,
+            Action::Deselect => (view.selected, self.notice) = (None, None),
+            Action::NextColouring => (view.colouring, view.ramp_top) = (next_colouring(view.colouring), None),
+            Action::Contacts => self.viewport.show_contacts ^= true,
+            Action::Compare => self.session.compare(!self.session.is_comparing())?,
+            Action::Help => self.show_help ^= true,
+            Action::Open(source) => self.open(source).and_then(|()| self.frame())?,
+            Action::Vary(experiment) => self.open(self.source.varied(experiment)).and_then(|()| self.frame())?,
+            Action::Save(what) => {
+                let path = what.save(&mut self.session, &mut self.viewport, &self.source.name())?;
+                let text = format!("Saved {}", std::path::absolute(&path).unwrap_or(path).display());
+                self.notice = Some(Notice { text, is_error: false, since: Instant::now() });
+            }
+        }
+        Ok(())
+    }
+
+    /// The selection stays if its body is there from the start.
+    fn reset(&mut self) -> Outcome {
+        self.session.reset(&self.device)?;
+        self.viewport.view.selected.take_if(|body| !self.session.world().contains(*body));
+        self.begin_run();
+        Ok(())
+    }
+
+    /// After an error, the old scene goes on.
+    fn open(&mut self, source: Source) -> Outcome {
+        let mut session = Session::new(source.load(&self.device)?, source.experiment(), &self.device)?;
+        session.compare(self.session.is_comparing())?;
+        (self.count_wanted, self.source, self.session) = (source.count(), source, session);
+        self.viewport.view.selected = None;
+        self.begin_run();
+        Ok(())
+    }
+
+    fn begin_run(&mut self) {
+        self.viewport.forget_world();
+        (self.failed, self.notice, self.last_frame) = (false, None, (Instant::now(), 0));
+    }
+
+    /// The selected body if there is one, or else the scene.
+    fn frame(&mut self) -> Outcome {
+        let camera = &mut self.viewport.view.camera;
+        match self.session.probes.followed_state {
+            Some((state, _)) => camera.target = state.position,
+            None => *camera = framing(*camera, &mut self.session.simulation, self.viewport.size)?,
+        }
+        Ok(())
+    }
+
+    /// Returns whether there is anything new to show. The camera stays where it is.
+    pub fn reload_if_changed(&mut self) -> bool {
+        let changed = self.source.has_changed();
+        if changed {
+            let reloaded = self.open(self.source.clone());
+            self.report(reloaded);
+        }
+        changed
+    }
+
+    fn report(&mut self, outcome: Outcome) {
+        if let Err(Failure::Failed(text) | Failure::BadInput(text)) = outcome {
+            let way_out = if self.failed { "Press R to start again." } else { "Esc closes this." };
+            self.notice = Some(Notice { text: format!("{text}\n{way_out}"), is_error: true, since: Instant::now() });
+        }
+    }
+
+    fn is_waiting(&self) -> bool {
+        let world = self.session.world();
+        !self.failed
+            && (self.viewport.is_busy() || self.session.probes.is_waiting(world) || world.steps_in_flight() > 0)
+    }
+
+    /// Whether the next frame will differ even with no input.
+    pub fn is_busy(&self) -> bool {
+        self.acted || self.is_waiting() || !(self.clock.paused || self.failed)
+    }
+
+    pub fn selected_name(&self) -> Option<String> {
+        let handle = self.viewport.view.selected?;
+        let name = &self.session.world().body(handle).ok()?.name;
+        Some(if name.is_empty() { format!("Body {}", handle.id()) } else { name.replace(char::is_control, " ") })
+    }
+
+    /// It says why the keys might seem dead: the world is paused, or they are going to a field.
+    pub fn title(&self, typing: bool) -> String {
+        let has_error = self.notice.as_ref().is_some_and(|notice| notice.is_error);
+        let states = [(self.clock.paused, "paused"), (typing, "typing"), (has_error, "error")];
+        let states: Vec<_> = states.into_iter().filter_map(|(holds, word)| holds.then_some(word)).collect();
+        let states = if states.is_empty() { String::new() } else { format!(" ({})", states.join(", ")) };
+        let selected = self.selected_name().map(|name| format!(": {name}")).unwrap_or_default();
+        format!("{}{selected}{states} - Tumble", self.source.name())
+    }
+}
+
+fn next_colouring(now: Colouring) -> Colouring {
+    let all = ColourBy::value_variants().iter().map(|choice| Colouring::from(*choice));
+    all.skip_while(|colouring| *colouring != now).nth(1).unwrap_or_default()
+}

@@ -1,0 +1,67 @@
+//! What the viewer saves. Each file gets a new name in the current folder, so nothing is ever overwritten.
+
+use std::path::PathBuf;
+
+use tumble::World;
+use tumble::scene::Scene;
+
+use super::probes::Probes;
+use super::session::Session;
+use super::viewport::Viewport;
+use crate::failure::Outcome;
+use crate::output_file::{OutputFile, write_failure};
+use crate::picture_file::{unused_path, write_png};
+use crate::render::picture_with_legend;
+
+#[derive(Clone, Copy)]
+pub enum Saved {
+    Screenshot,
+    Plots,
+    /// The scene's start, with the edits. A snapshot has none, and is saved as it is now.
+    EditedScene,
+    SceneNow,
+}
+
+impl Saved {
+    /// Returns the file's path, which begins with `name`.
+    pub fn save(self, session: &mut Session, viewport: &mut Viewport, name: &str) -> Outcome<PathBuf> {
+        match (self, session.scene()) {
+            (Self::Screenshot, _) => save_screenshot(viewport, session.world_mut(), name),
+            (Self::Plots, _) => save_plots(&session.probes, &format!("{name}-plots")),
+            (Self::EditedScene, Some(scene)) => save_scene(scene, &format!("{name}-edited")),
+            (Self::EditedScene | Self::SceneNow, _) => save_scene(&session.scene_now()?, &format!("{name}-now")),
+        }
+    }
+}
+
+/// A row for each point of each line.
+fn save_plots(probes: &Probes, stem: &str) -> Outcome<PathBuf> {
+    let path = unused_path(stem, "csv");
+    let mut file = OutputFile::create(&path)?;
+    let mut write = || {
+        let mut table = csv::Writer::from_writer(&mut file);
+        table.write_record(["plot", "line", "time", "value"])?;
+        for chart in probes.charts() {
+            for (name, series) in &chart.lines {
+                for [time, value] in series.points() {
+                    table.write_record([chart.title, name, &time.to_string(), &value.to_string()])?;
+                }
+            }
+        }
+        table.flush()
+    };
+    write().map_err(|error: std::io::Error| write_failure(&path, error))?;
+    file.commit().map(|()| path)
+}
+
+fn save_scene(scene: &Scene, stem: &str) -> Outcome<PathBuf> {
+    let path = unused_path(stem, "toml");
+    OutputFile::create(&path)?.finish_with(scene.to_toml().as_bytes()).map(|()| path)
+}
+
+/// The picture and its legend, without the panels.
+fn save_screenshot(viewport: &mut Viewport, world: &mut World, stem: &str) -> Outcome<PathBuf> {
+    let path = unused_path(stem, "png");
+    let pixels = picture_with_legend(&mut viewport.renderer, world, &viewport.view, viewport.size)?;
+    write_png(&path, viewport.size, &pixels).map(|()| path)
+}

@@ -1,0 +1,70 @@
+//! The panels on either side of the picture, and what is written over it.
+
+mod body;
+mod experiment;
+mod overlay;
+mod plots;
+mod scene;
+mod settings;
+
+use egui::{Color32, Ui};
+
+pub use overlay::over_picture;
+
+use super::app::App;
+
+/// Of each side panel, in points.
+pub const WIDTH: f32 = 290.0;
+
+pub fn style(style: &mut egui::Style) {
+    style.spacing.item_spacing = egui::vec2(6.0, 5.0);
+    style.spacing.slider_width = 100.0;
+    style.spacing.interact_size.x = 58.0;
+    style.visuals.panel_fill = Color32::from_rgb(30, 33, 39);
+    style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
+    style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(220);
+    style.visuals.slider_trailing_fill = true;
+    style.interaction.selectable_labels = false;
+    // Every frame of an animation is a frame of the scene too, which a slow device feels.
+    style.animation_time = 0.0;
+}
+
+pub fn at_the_sides(ui: &mut Ui, app: &mut App) {
+    let scrolled = |ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents);
+    };
+    let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(8);
+    egui::Panel::left("controls").frame(frame).exact_size(WIDTH).resizable(false).show(ui, |ui| {
+        scrolled(ui, &mut |ui| {
+            scene::picker(ui, app);
+            scene::transport(ui, app);
+            experiment::show(ui, app);
+            settings::world(ui, app);
+            settings::picture(ui, app);
+            scene::files(ui, app);
+        });
+    });
+    egui::Panel::right("measurements").frame(frame).exact_size(WIDTH).resizable(false).show(ui, |ui| {
+        scrolled(ui, &mut |ui| {
+            body::show(ui, app);
+            plots::counts(ui, app);
+            plots::charts(ui, app);
+        });
+    });
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    if ui.min_rect().height() > 0.0 {
+        ui.separator();
+    }
+    ui.add(egui::Label::new(egui::RichText::new(text).size(15.0).color(Color32::WHITE)).truncate());
+}
+
+/// A typed value may lie outside the slider's range, and takes effect when it is whole.
+fn slider<'a, Number: egui::emath::Numeric>(
+    value: &'a mut Number,
+    range: std::ops::RangeInclusive<Number>,
+    label: &str,
+) -> egui::Slider<'a> {
+    egui::Slider::new(value, range).text(label).clamping(egui::SliderClamping::Never).update_while_editing(false)
+}

@@ -1,0 +1,46 @@
+//! What is written over the picture: the legend, the keys and messages.
+
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align2, Color32, FontId, Painter, Rect, vec2};
+
+use super::super::app::App;
+use super::super::keys::{KEYS, MOUSE};
+use super::super::legend;
+
+const MARGIN: f32 = 16.0;
+const GAP: &str = "\u{a0}\u{a0}\u{a0}\u{a0}";
+
+pub fn over_picture(painter: &Painter, picture: Rect, app: &mut App) {
+    let key = app.viewport.renderer.legend(app.session.world(), &app.viewport.view);
+    legend::paint(painter, picture, &key);
+
+    let format = |colour| TextFormat::simple(FontId::proportional(13.0), colour);
+    let mut help = LayoutJob::default();
+    let keys = MOUSE.iter().copied().chain(KEYS.iter().map(|(_, _, name, effect)| (*name, *effect)));
+    for (name, effect) in if app.show_help { keys.collect() } else { vec![("H", "help")] } {
+        // No-break spaces keep a key on the same line as its effect.
+        help.append(&name.replace(' ', "\u{a0}"), 0.0, format(Color32::from_rgb(250, 200, 100)));
+        help.append(&format!("\u{a0}{}{GAP} ", effect.replace(' ', "\u{a0}")), 0.0, format(Color32::from_gray(230)));
+    }
+    card(painter, picture, Align2::LEFT_BOTTOM, help, Color32::from_black_alpha(190));
+
+    if let Some(notice) = &app.notice {
+        let fill = if notice.is_error { Color32::from_rgb(150, 28, 36) } else { Color32::from_rgb(24, 88, 60) };
+        card(
+            painter,
+            picture,
+            Align2::LEFT_TOP,
+            LayoutJob::single_section(notice.text.clone(), format(Color32::WHITE)),
+            fill,
+        );
+    }
+}
+
+fn card(painter: &Painter, picture: Rect, corner: Align2, mut text: LayoutJob, fill: Color32) {
+    let room = picture.shrink(MARGIN);
+    text.wrap.max_width = room.width().max(40.0);
+    let galley = painter.layout_job(text);
+    let place = corner.align_size_within_rect(galley.size(), room);
+    painter.rect_filled(place.expand2(vec2(8.0, 6.0)), 5.0, fill);
+    painter.galley(place.min, galley, Color32::WHITE);
+}

@@ -1,0 +1,74 @@
+//! The world's settings, and the picture's.
+
+use clap::ValueEnum;
+use egui::Ui;
+use tumble::render::Colouring;
+
+use super::super::app::App;
+use super::super::edit::Edit;
+use super::super::keys::Action;
+use super::{heading, slider};
+use crate::look::ColourBy;
+
+pub fn world(ui: &mut Ui, app: &mut App) {
+    heading(ui, "World");
+    let tuning = app.session.world_mut().tuning();
+    let before = app.session.world().settings();
+    let mut settings = before.clone();
+    let mut downward = -settings.gravity.y;
+    if ui.add(slider(&mut downward, 0.0..=30.0, "gravity, m/s²")).changed() {
+        settings.gravity.y = -downward;
+    }
+    let mut substeps = tuning.substeps;
+    if ui.add(slider(&mut substeps, 1..=16, "substeps")).changed() {
+        settings.substeps = Some(substeps);
+    }
+    ui.horizontal(|ui| {
+        let mut chosen = settings.substeps.is_none();
+        if ui.checkbox(&mut chosen, "Choose substeps").changed() {
+            settings.substeps = (!chosen).then_some(substeps);
+        }
+        ui.checkbox(&mut settings.sleeping, "Sleeping");
+    });
+    if let Some(warning) = tuning.warning {
+        ui.colored_label(ui.visuals().warn_fg_color, warning);
+    }
+    if settings != *before {
+        app.edits.push(Edit::Settings(settings));
+    }
+    let mut comparing = app.session.is_comparing();
+    let checkbox = egui::Checkbox::new(&mut comparing, "Compare with the CPU, as ghosts");
+    if ui.add_enabled(app.session.world().gpu().is_some(), checkbox).changed() {
+        app.actions.push(Action::Compare);
+    }
+}
+
+pub fn picture(ui: &mut Ui, app: &mut App) {
+    heading(ui, "Picture");
+    let view = &mut app.viewport.view;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        ui.spacing_mut().button_padding.x = 5.0;
+        for choice in ColourBy::value_variants() {
+            let name = format!("{choice:?}").to_lowercase();
+            if ui.selectable_value(&mut view.colouring, (*choice).into(), name).changed() {
+                view.ramp_top = None;
+            }
+        }
+    });
+    if matches!(view.colouring, Colouring::Speed | Colouring::Mass | Colouring::Load) {
+        ui.horizontal(|ui| {
+            ui.label("Top of the scale");
+            for (label, factor) in [("÷ 2", 0.5), ("× 2", 2.0)] {
+                if ui.button(label).clicked() {
+                    let top = app.viewport.renderer.legend(app.session.world(), view).range.map_or(1.0, |[_, top]| top);
+                    view.ramp_top = Some((top * factor).clamp(1e-9, 1e18));
+                }
+            }
+        });
+    }
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut app.viewport.show_contacts, "Contacts");
+        ui.checkbox(&mut view.see_through_walls, "Glass walls");
+    });
+}

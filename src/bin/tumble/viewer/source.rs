@@ -1,0 +1,88 @@
+//! Which scene is open, and whether its file has changed.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
+
+use tumble::scene::{BUILT_INS, BuiltIn, Experiment};
+
+use crate::failure::Outcome;
+use crate::input::{self, Device, SceneOptions};
+
+/// A changed file is left alone for this long, since an editor may still be writing it.
+const SETTLING_TIME: Duration = Duration::from_millis(150);
+
+#[derive(Clone)]
+pub struct Source {
+    /// A file, or the name of a built-in scene.
+    scene: PathBuf,
+    options: SceneOptions,
+    /// The experiment with its parameter as the panel set it.
+    varied: Option<Experiment>,
+    /// The file's time and length when it was last looked at.
+    stamp: Option<(SystemTime, u64)>,
+    /// When that last changed, if it has not been read since.
+    changed_at: Option<Instant>,
+}
+
+impl Source {
+    pub fn new(scene: PathBuf, options: SceneOptions) -> Self {
+        let mut source = Self { scene, options, varied: None, stamp: None, changed_at: None };
+        source.stamp = source.read_stamp();
+        source
+    }
+
+    /// With the same seed. Overrides are dropped, since they name the bodies of this scene.
+    pub fn other_built_in(&self, name: &str, count: Option<usize>) -> Self {
+        Self::new(name.into(), SceneOptions { count, seed: self.options.seed, set: Vec::new() })
+    }
+
+    pub fn varied(&self, experiment: Experiment) -> Self {
+        Self { varied: Some(experiment), ..self.clone() }
+    }
+
+    pub fn name(&self) -> String {
+        self.built_in().map_or_else(
+            || self.scene.file_stem().unwrap_or_default().to_string_lossy().into(),
+            |scene| scene.name.into(),
+        )
+    }
+
+    /// How many bodies were asked for, if the picker can change that.
+    pub fn count(&self) -> Option<usize> {
+        let default = self.built_in().filter(|_| self.experiment().is_none())?.default_count?;
+        Some(self.options.count.unwrap_or(default))
+    }
+
+    pub fn experiment(&self) -> Option<Experiment> {
+        self.varied.or(match self.built_in()?.name {
+            "bounce" => Some(Experiment::BOUNCE),
+            "stack" => Some(self.options.count.map_or(Experiment::STACK, |cubes| Experiment::Stack { cubes })),
+            "plough" => Some(Experiment::PLOUGH),
+            "ice" => Some(Experiment::ICE),
+            _ => None,
+        })
+    }
+
+    pub fn load(&self, device: &Device) -> Outcome<input::Source> {
+        self.varied
+            .map_or_else(|| self.options.open(&self.scene, device), |varied| Ok(input::Source::Scene(varied.scene())))
+    }
+
+    /// True once for each change.
+    pub fn has_changed(&mut self) -> bool {
+        let stamp = self.read_stamp();
+        if stamp != self.stamp {
+            (self.stamp, self.changed_at) = (stamp, Some(Instant::now()));
+        }
+        self.changed_at.take_if(|since| since.elapsed() >= SETTLING_TIME).is_some()
+    }
+
+    fn built_in(&self) -> Option<&'static BuiltIn> {
+        BUILT_INS.iter().find(|built_in| self.scene.as_os_str().eq_ignore_ascii_case(built_in.name))
+    }
+
+    fn read_stamp(&self) -> Option<(SystemTime, u64)> {
+        let about = self.built_in().is_none().then(|| self.scene.metadata().ok())??;
+        Some((about.modified().ok()?, about.len()))
+    }
+}

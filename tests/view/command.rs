@@ -1,0 +1,129 @@
+//! `tumble render`, and what the commands that draw do without a display or a driver.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+fn tumble(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tumble"));
+    command.args(arguments.split(' ')).current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+fn report(folder: &Path, arguments: &str) -> Value {
+    let output = tumble(folder, arguments).arg("--json").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+fn assert_refused(output: Output, status: i32, words: &str) {
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(status) && said.contains(words),
+        "{}, without {words:?}: {said}",
+        output.status
+    );
+}
+
+/// The size and the RGB pixels.
+fn read_png(path: &Path) -> ([u32; 2], Vec<[u8; 3]>) {
+    let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut bytes).unwrap();
+    ([frame.width, frame.height], bytes.as_chunks().0.to_vec())
+}
+
+fn is_teal([red, green, blue]: [u8; 3]) -> bool {
+    green.min(blue) > red.saturating_add(40) && green.abs_diff(blue) < 20
+}
+
+#[test]
+fn a_sequence_follows_the_simulation_through_the_camera_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let camera = "--target 0,4.4,0 --distance 4 --yaw 0 --pitch 0 --fov 30";
+    let report =
+        report(folder.path(), &format!("render bounce --steps 50 --every 40 --size 61x41 --out f.png {camera}"));
+    assert_eq!(report["files"], serde_json::json!(["f-0000.png", "f-0001.png", "f-0002.png"]));
+    let [(size, first), (_, last)] = ["f-0000.png", "f-0002.png"].map(|name| read_png(&folder.path().join(name)));
+    assert_eq!(size, [61, 41]);
+    // The middle ball is yellow, and falls out of the picture.
+    let is_yellow = |[red, _, blue]: [u8; 3]| red > blue.saturating_add(60);
+    assert!(is_yellow(first[20 * 61 + 30]) && !last.into_iter().any(is_yellow));
+}
+
+#[test]
+fn a_gif_of_the_cpu_backend_plays_in_real_time() {
+    let folder = tempfile::tempdir().unwrap();
+    report(folder.path(), "render bounce --backend cpu --steps 58 --size 96x64 --out film.gif");
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let decoder = options.read_info(File::open(folder.path().join("film.gif")).unwrap()).unwrap();
+    let frames: Vec<_> = decoder.into_iter().map(Result::unwrap).collect();
+    assert_eq!((frames.len(), frames.iter().map(|frame| frame.delay).sum::<u16>()), (30, 100));
+    let top_row = |frame: &gif::Frame| {
+        frame.buffer.chunks(4).position(|pixel| is_teal([pixel[0], pixel[1], pixel[2]])).unwrap() / 96
+    };
+    assert!(top_row(&frames[29]) > top_row(&frames[0]) + 20, "the teal ball did not fall");
+}
+
+#[cfg(feature = "viewer")]
+#[test]
+fn a_picture_carries_its_legend() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = report(folder.path(), "render ice --backend cpu --colour sleep --size 300x200 --out ice.png");
+    let asleep: [u8; 3] = serde_json::from_value(report["legend"]["entries"][1][0].clone()).unwrap();
+    let swatch = read_png(&folder.path().join("ice.png")).1.into_iter().filter(|pixel| *pixel == asleep).count();
+    assert!((100..=196).contains(&swatch), "{swatch} pixels have the colour of sleep, and its swatch is 14 square");
+}
+
+#[test]
+fn bad_arguments_are_refused_and_leave_an_existing_picture_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("old.png"), "old").unwrap();
+    let cases = [
+        ("--out old.png --size 0x10", "from 1 to"),
+        ("--out old.png --size 60000x60000", "at most"),
+        ("--out old.png --size big", "1280x720"),
+        ("--out old.png --target 1,2", "three numbers"),
+        ("--out old.png --target 1,2,nan", "target"),
+        ("--out old.png --distance -1", "distance"),
+        ("--out old.png --fov 180", "degrees"),
+        ("--out old.jpg", ".png or .gif"),
+        ("--out missing/old.png --steps 100000000", "cannot be written"),
+    ];
+    for (arguments, words) in cases {
+        assert_refused(
+            tumble(folder.path(), &format!("render bounce --backend cpu {arguments}")).output().unwrap(),
+            2,
+            words,
+        );
+    }
+    assert_eq!(std::fs::read(folder.path().join("old.png")).unwrap(), b"old");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn bench_times_drawing_as_a_stage() {
+    let report = report(Path::new("."), "bench bounce --steps 2 --render --size 64x64");
+    let drawing = report["stages_ms"]["draw"].as_f64().unwrap();
+    assert!(drawing > 0.0 && drawing < report["ms_per_step"].as_f64().unwrap(), "{report}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_driver_render_says_how_to_get_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = tumble(folder.path(), "render bounce --out f.png");
+    let nowhere = folder.path().join("none.json");
+    command.env("VK_DRIVER_FILES", &nowhere).env("VK_ICD_FILENAMES", &nowhere);
+    assert_refused(command.output().unwrap(), 1, "mesa-vulkan-drivers");
+}
+
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+#[test]
+fn without_a_display_view_points_to_render() {
+    assert_refused(tumble(Path::new("."), "view bounce").output().unwrap(), 1, "tumble render");
+}

@@ -1,0 +1,7 @@
+//! The renderer, `tumble render` and the viewer's window.
+
+#[cfg(feature = "cli")]
+mod command;
+mod pictures;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod window;
