@@ -17,8 +17,12 @@ fn apex(state: &BodyState, rest: f64) -> f64 {
 }
 
 fn apexes_follow_e_squared_whenever_the_impact_comes(backend: Backend) {
-    let trials: Vec<(f64, f64)> = [0.5, 0.9].into_iter().flat_map(|e| (0..8).map(move |i| (e, 2.0 + 0.013 * f64::from(i)))).collect();
-    let balls = trials.iter().enumerate().map(|(i, &(e, drop))| ball(0.5, [2.0 * i as f64, 0.5 + drop, 0.0]).with_restitution(e));
+    let trials: Vec<(f64, f64)> =
+        [0.5, 0.9].into_iter().flat_map(|e| (0..8).map(move |i| (e, 2.0 + 0.013 * f64::from(i)))).collect();
+    let balls = trials
+        .iter()
+        .enumerate()
+        .map(|(i, &(e, drop))| ball(0.5, [2.0 * i as f64, 0.5 + drop, 0.0]).with_restitution(e));
     let end = after(backend, awake(), balls.chain([floor()]), 57);
     for (state, (e, drop)) in end.iter().zip(trials) {
         assert_near(apex(state, 0.5), e * e * drop, 0.02 * drop);
@@ -56,7 +60,8 @@ fn bounces_die_out(backend: Backend) {
 
 fn a_cradle_with_gaps_passes_the_blow_on(backend: Backend) {
     let speed = |i| if i == 0 { 2.0 } else { 0.0 };
-    let row = (0..5).map(|i| ball(0.5, [1.05 * f64::from(i), 0.0, 0.0]).with_restitution(1.0).with_velocity([speed(i), 0.0, 0.0]));
+    let row = (0..5)
+        .map(|i| ball(0.5, [1.05 * f64::from(i), 0.0, 0.0]).with_restitution(1.0).with_velocity([speed(i), 0.0, 0.0]));
     let end = after(backend, weightless(), row, 40);
     assert_near(end[4].velocity.x, 2.0, 0.04);
     assert_below(top_speed(&end[..4]), 0.04);

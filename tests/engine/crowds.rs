@@ -11,7 +11,8 @@ crate::on_both_backends!(
 
 fn a_tray_carries_a_thousand_cubes_without_sagging(backend: Backend) {
     let tray = Body::dynamic(Shape::cuboid([50.0, 1.0, 50.0])).at([0.0, 0.5, 0.0]).with_mass(100.0);
-    let load = (0..1024).map(|i| cube(1.0, [1.5 * f64::from(i % 32) - 23.25, 1.5, 1.5 * f64::from(i / 32) - 23.25]).with_mass(1.0));
+    let load = (0..1024)
+        .map(|i| cube(1.0, [1.5 * f64::from(i % 32) - 23.25, 1.5, 1.5 * f64::from(i / 32) - 23.25]).with_mass(1.0));
     let (mut world, handles) = world(backend, awake(), [floor(), tray].into_iter().chain(load));
     let end = run(&mut world, 90);
     end[2..].iter().for_each(|state| assert_near(state.position.y, 1.5, 0.005));
@@ -22,13 +23,22 @@ fn a_tray_carries_a_thousand_cubes_without_sagging(backend: Backend) {
 }
 
 fn two_bodies_born_overlapping_part_without_speed(backend: Backend) {
-    let end = after(backend, weightless(), [cube(1.0, [0.0; 3]), cube(1.0, [0.0; 3]), ball(0.5, [9.0; 3]), ball(0.5, [9.0; 3])], 120);
+    let end = after(
+        backend,
+        weightless(),
+        [cube(1.0, [0.0; 3]), cube(1.0, [0.0; 3]), ball(0.5, [9.0; 3]), ball(0.5, [9.0; 3])],
+        120,
+    );
     end.chunks(2).for_each(|pair| assert!(pair[0].position.distance(pair[1].position) > 0.995));
     assert_below(top_speed(&end), 0.01);
 }
 
 fn a_hundred_born_at_one_point_part_gently(backend: Backend) {
-    let (mut world, _) = world(backend, weightless(), (0..100).map(|i| if i % 2 == 0 { cube(0.2, [0.0; 3]) } else { ball(0.1, [0.0; 3]) }));
+    let (mut world, _) = world(
+        backend,
+        weightless(),
+        (0..100).map(|i| if i % 2 == 0 { cube(0.2, [0.0; 3]) } else { ball(0.1, [0.0; 3]) }),
+    );
     for _ in 0..30 {
         assert_below(top_speed(&run(&mut world, 10)), 1.0);
     }

@@ -27,7 +27,8 @@ fn a_resting_body_stays_put_when_its_mass_changes(backend: Backend) {
 }
 
 fn less_friction_lets_a_resting_block_slide(backend: Backend) {
-    let (mut world, handles) = world(backend, Settings::default(), [cube(1.0, [0.0, 0.5, 0.0]).with_force([2000.0, 0.0, 0.0]), floor()]);
+    let (mut world, handles) =
+        world(backend, Settings::default(), [cube(1.0, [0.0, 0.5, 0.0]).with_force([2000.0, 0.0, 0.0]), floor()]);
     assert!(run(&mut world, 90)[0].asleep);
     let mut ice = Material::default();
     ice.friction = 0.0;
@@ -49,7 +50,9 @@ fn stale_handles_and_bad_values_are_refused_whole(backend: Backend) {
         world.apply_impulse(handles[0], DVec3::X, DVec3::ZERO),
         world.cast_rays(&[Ray::new(DVec3::ZERO, DVec3::ZERO)]).map(drop),
     ];
-    for (refusal, field) in refusals.into_iter().zip(["radius", "kind", "position", "mass", "kind", "kind", "direction"]) {
+    for (refusal, field) in
+        refusals.into_iter().zip(["radius", "kind", "position", "mass", "kind", "kind", "direction"])
+    {
         assert!(refusal.unwrap_err().to_string().starts_with(field));
     }
     assert!(matches!(world.spawn_batch(std::iter::repeat_n(floor(), 1 << 40)), Err(Error::TooLarge(_))));
@@ -72,7 +75,8 @@ fn a_freed_slot_returns_after_a_fixed_delay(backend: Backend) {
 
 fn impulses_and_forces_act_at_their_point(backend: Backend) {
     let place = DVec3::new(5000.0, 0.0, 0.0);
-    let (mut world, handles) = world(backend, weightless(), [place, -place].map(|at| ball(1.0, at.into()).with_mass(5.0)));
+    let (mut world, handles) =
+        world(backend, weightless(), [place, -place].map(|at| ball(1.0, at.into()).with_mass(5.0)));
     world.apply_impulse(handles[0], [0.0, 4.0, 0.0], place + DVec3::X).unwrap();
     world.apply_impulse(handles[0], [0.0, 6.0, 0.0], place).unwrap();
     world.apply_force(handles[1], [0.0, 600.0, 0.0], -place + 0.4 * DVec3::X).unwrap();
@@ -86,7 +90,10 @@ fn a_kinematic_body_reaches_its_target_and_stops(backend: Backend) {
     for turn in [0.01, 2.5].map(DQuat::from_rotation_y) {
         world.set_target(handles[0], [1.0, turn.y, 3.0], turn).unwrap();
         let end = run(&mut world, 3)[0];
-        assert!(end.position.abs_diff_eq(DVec3::new(1.0, turn.y, 3.0), 1e-5) && end.rotation.abs_diff_eq(turn, 1e-3), "{end:?}");
+        assert!(
+            end.position.abs_diff_eq(DVec3::new(1.0, turn.y, 3.0), 1e-5) && end.rotation.abs_diff_eq(turn, 1e-3),
+            "{end:?}"
+        );
     }
 }
 

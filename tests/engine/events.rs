@@ -34,7 +34,10 @@ fn a_bounce_begins_and_ends_with_its_impulse(backend: Backend) {
     let seen = events(&mut world, 30);
     assert_eq!(kinds(&seen), [EventKind::Begin, EventKind::End]);
     assert_eq!((seen[0].step, seen[0].sensor, seen[0].contact.bodies), (6, false, [handles[0], handles[1]]));
-    assert_below(seen[0].contact.point.distance(DVec3::new(2.0, 0.0, 3.0)) + seen[0].contact.normal.distance(DVec3::Y), 0.01);
+    assert_below(
+        seen[0].contact.point.distance(DVec3::new(2.0, 0.0, 3.0)) + seen[0].contact.normal.distance(DVec3::Y),
+        0.01,
+    );
     assert_near(seen[0].contact.impulse.y, 2.0 * 9.0, 0.01);
 }
 
@@ -50,7 +53,8 @@ fn the_threshold_hides_gentle_contacts(backend: Backend) {
 
 fn a_sensor_reports_and_pushes_nothing(backend: Backend) {
     let gate = Body::fixed(Shape::cuboid([0.1, 9.0, 9.0])).with_sensor(true);
-    let shots = [(1.0, 3.0), (-1.0, 200.0)].map(|(z, speed)| ball(0.1, [-1.0, 0.0, z]).with_velocity([speed, 0.0, 0.0]));
+    let shots =
+        [(1.0, 3.0), (-1.0, 200.0)].map(|(z, speed)| ball(0.1, [-1.0, 0.0, z]).with_velocity([speed, 0.0, 0.0]));
     let (mut world, _) = world(backend, weightless(), shots.into_iter().chain([gate]));
     let seen = events(&mut world, 40);
     assert_eq!(kinds(&seen), [EventKind::Begin, EventKind::End, EventKind::Begin, EventKind::End]);

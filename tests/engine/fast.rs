@@ -30,7 +30,8 @@ fn nothing_passes_a_thin_wall_at_300_m_s(backend: Backend) {
         })
         .collect();
     let end = after(backend, weightless(), shots.into_iter().chain([wall()]), 40);
-    let through: Vec<_> = end[..200].iter().filter(|state| state.position.x > 7.0).map(|state| state.handle.id()).collect();
+    let through: Vec<_> =
+        end[..200].iter().filter(|state| state.position.x > 7.0).map(|state| state.handle.id()).collect();
     assert!(through.is_empty(), "{through:?} went through");
 }
 
@@ -38,7 +39,11 @@ fn fast_bodies_do_not_pass_each_other(backend: Backend) {
     let mut rng = fastrand::Rng::with_seed(2);
     let mut shot = |lane: usize, side: f64| {
         let shape = if lane % 4 == 0 { Shape::sphere(0.05) } else { Shape::cube(0.1) };
-        let body = Body::dynamic(shape).at([side * (6.0 + rng.f64()), 100.0 * lane as f64, 0.0]).with_velocity([-300.0 * side, 0.0, 0.0]);
+        let body = Body::dynamic(shape).at([side * (6.0 + rng.f64()), 100.0 * lane as f64, 0.0]).with_velocity([
+            -300.0 * side,
+            0.0,
+            0.0,
+        ]);
         if lane % 2 == 1 { body.with_angular_velocity([50.0, 0.0, 0.0]) } else { body }
     };
     let shots: Vec<Body> = (0..20).flat_map(|lane| [shot(lane, -1.0), shot(lane, 1.0)]).collect();
@@ -74,7 +79,8 @@ fn a_near_miss_is_not_deflected(backend: Backend) {
 
 fn seams_trip_nothing_even_under_load(backend: Backend) {
     for speed in [0.3, 10.0] {
-        let tiles = (0..30).map(|i| Body::fixed(Shape::cuboid([1.0, 1.0, 12.0])).at([f64::from(i), -0.5, 0.0]).with_friction(0.0));
+        let tiles = (0..30)
+            .map(|i| Body::fixed(Shape::cuboid([1.0, 1.0, 12.0])).at([f64::from(i), -0.5, 0.0]).with_friction(0.0));
         let movers = [
             ball(0.5, [0.0, 0.5, -3.0]),
             cube(0.5, [0.0, 0.25, -1.0]),
@@ -83,9 +89,17 @@ fn seams_trip_nothing_even_under_load(backend: Backend) {
             cube(0.5, [0.0, 0.25, 3.0]).with_mass(1.0).with_force([0.0, -600.0, 0.0]),
             ball(0.25, [0.0, 0.25, 5.0]).with_mass(1.0).with_force([0.0, -600.0, 0.0]),
         ];
-        let frames = trace(backend, awake(), movers.map(|body| body.with_velocity([speed, 0.0, 0.0])).into_iter().chain(tiles), 150);
+        let frames = trace(
+            backend,
+            awake(),
+            movers.map(|body| body.with_velocity([speed, 0.0, 0.0])).into_iter().chain(tiles),
+            150,
+        );
         for state in frames[30..].iter().flat_map(|frame| &frame[..6]) {
-            assert!(state.velocity.y.abs() < 0.03 && (state.velocity.x / speed - 1.0).abs() < 0.01, "at {speed} m/s: {state:?}");
+            assert!(
+                state.velocity.y.abs() < 0.03 && (state.velocity.x / speed - 1.0).abs() < 0.01,
+                "at {speed} m/s: {state:?}"
+            );
         }
     }
 }

@@ -20,7 +20,8 @@ fn slope(degrees: f64) -> (Body, DQuat) {
 }
 
 fn bodies_fall_and_obey_forces(backend: Backend) {
-    let slab = Body::dynamic(Shape::cuboid([1.0, 2.0, 3.0])).at([9.0, 0.0, 0.0]).with_mass(6.0).with_torque([0.0, 0.0, 5.0]);
+    let slab =
+        Body::dynamic(Shape::cuboid([1.0, 2.0, 3.0])).at([9.0, 0.0, 0.0]).with_mass(6.0).with_torque([0.0, 0.0, 5.0]);
     let end = after(backend, awake(), [cube(1.0, [0.0; 3]).with_mass(2.0).with_force([0.0, 0.0, 10.0]), slab], 120);
     assert_near(end[0].position.y, -2.0 * G, 0.005 * 2.0 * G);
     assert_near(end[0].velocity.z, 10.0, 1e-3);
@@ -31,7 +32,10 @@ fn terminal_speed_is_the_same_at_any_dt(backend: Backend) {
     for hz in [5, 30, 240] {
         let mut settings = awake();
         settings.dt = 1.0 / hz as f64;
-        let body = ball(0.5, [0.0; 3]).with_linear_damping(8.0).with_angular_damping(0.5).with_angular_velocity([0.0, 4.0, 0.0]);
+        let body = ball(0.5, [0.0; 3])
+            .with_linear_damping(8.0)
+            .with_angular_damping(0.5)
+            .with_angular_velocity([0.0, 4.0, 0.0]);
         let end = after(backend, settings, [body], 2 * hz)[0];
         assert_near(end.velocity.y, -G / 8.0, 1e-4);
         assert_near(end.angular_velocity.y, 4.0 / 1.0_f64.exp(), 1e-3);
@@ -39,7 +43,12 @@ fn terminal_speed_is_the_same_at_any_dt(backend: Backend) {
 }
 
 fn bodies_come_to_rest_on_a_plane(backend: Backend) {
-    let end = after(backend, awake(), [Body::fixed(Shape::Plane), cube(1.0, [0.0, 1.5, 0.0]), ball(0.5, [3.0, 1.5, 0.0])], 150);
+    let end = after(
+        backend,
+        awake(),
+        [Body::fixed(Shape::Plane), cube(1.0, [0.0, 1.5, 0.0]), ball(0.5, [3.0, 1.5, 0.0])],
+        150,
+    );
     end[1..].iter().for_each(|state| assert_near(state.position.y, 0.5, 0.001));
     assert_below(top_speed(&end), 1e-3);
     assert_near(end[1].load, 1000.0 * G, 10.0);
@@ -83,7 +92,10 @@ fn free_spin_keeps_angular_momentum(backend: Backend) {
         let frames = trace(backend, weightless(), [slab], 300);
         let own_spin = |state: &BodyState| state.rotation.inverse() * state.angular_velocity;
         let end = &frames[299][0];
-        assert_below((end.rotation * (inertia * own_spin(end))).distance(inertia * spin), 0.002 * (inertia * spin).length());
+        assert_below(
+            (end.rotation * (inertia * own_spin(end))).distance(inertia * spin),
+            0.002 * (inertia * spin).length(),
+        );
         assert_near(own_spin(end).dot(inertia * own_spin(end)) / spin.dot(inertia * spin), 1.0, 0.01);
         assert!(frames.iter().any(|frame| own_spin(&frame[0]).y < 0.0), "it must flip about its middle axis");
     }

@@ -13,7 +13,8 @@ pub fn random_shape(rng: &mut fastrand::Rng) -> Shape {
         1 => Shape::capsule(size.x / 3.0, size.y / 2.0),
         2 => Shape::cylinder(size.x / 2.0, size.y),
         3 => Shape::hull((0..20).map(|_| random_vector(rng) * size / 2.0 + 0.1)).unwrap(),
-        4 => Shape::compound([Part::new(Shape::cuboid(size / 2.0)), Part::new(Shape::sphere(0.2)).at([0.3, 0.0, 0.0])]).unwrap(),
+        4 => Shape::compound([Part::new(Shape::cuboid(size / 2.0)), Part::new(Shape::sphere(0.2)).at([0.3, 0.0, 0.0])])
+            .unwrap(),
         _ => Shape::cuboid(size),
     }
 }
@@ -55,7 +56,10 @@ fn random_collisions_keep_momentum_and_gain_no_energy(backend: Backend) {
         let before: Vec<DVec3> = bodies.iter().zip(&masses).map(|(body, mass)| body.velocity * *mass).collect();
         let end = assert_no_gain(&mut world(backend, weightless(), bodies).0, seed);
         let momentum: DVec3 = end.iter().zip(&masses).map(|(state, mass)| state.velocity * *mass).sum();
-        assert_below(momentum.distance(before.iter().sum()), 1e-5 * before.iter().map(|part| part.length()).sum::<f64>());
+        assert_below(
+            momentum.distance(before.iter().sum()),
+            1e-5 * before.iter().map(|part| part.length()).sum::<f64>(),
+        );
     }
 }
 
@@ -69,10 +73,12 @@ fn random_heaps_gain_no_energy(backend: Backend) {
 
 #[test]
 fn the_backends_agree_stage_by_stage_on_every_shape() {
-    let points = [[-9.0, 0.3, -9.0], [9.0, 0.0, -9.0], [9.0, 0.4, 9.0], [-9.0, 0.0, 9.0], [0.0, -0.5, 0.0]].map(DVec3::from);
+    let points =
+        [[-9.0, 0.3, -9.0], [9.0, 0.0, -9.0], [9.0, 0.4, 9.0], [-9.0, 0.0, 9.0], [0.0, -0.5, 0.0]].map(DVec3::from);
     let dish = Shape::mesh(&points, &[[0, 4, 1], [1, 4, 2], [2, 4, 3], [3, 4, 0]]).unwrap();
     for (seed, ground) in [(20, Shape::Plane), (21, dish)] {
-        let bodies = random_bodies(seed).into_iter().map(|body| body.with_rolling_resistance(0.02)).chain([Body::fixed(ground)]);
+        let bodies =
+            random_bodies(seed).into_iter().map(|body| body.with_rolling_resistance(0.02)).chain([Body::fixed(ground)]);
         let snapshot = world(Backend::Cpu, Settings::default(), bodies).0.snapshot().unwrap();
         let report = tumble::compare::run(&GPU, &snapshot, 144, |_| true).unwrap();
         assert!(report.agrees() && report.stages.iter().all(|stage| stage.samples > 300), "{:#?}", report.stages);

@@ -28,7 +28,8 @@ fn a_pebble_rests_on_a_boulder_on_a_huge_floor(backend: Backend) {
 fn small_parts_behave_10_km_from_the_origin(backend: Backend) {
     let far = DVec3::new(1e4, -1e4, 1e4);
     let near = after(backend, awake(), column(4, 0.05), 120);
-    let moved = after(backend, awake(), column(4, 0.05).into_iter().map(|body| body.clone().at(body.position + far)), 120);
+    let moved =
+        after(backend, awake(), column(4, 0.05).into_iter().map(|body| body.clone().at(body.position + far)), 120);
     near.iter().zip(moved).for_each(|(near, moved)| assert_below(near.position.distance(moved.position - far), 2e-5));
     let drifter = after(backend, weightless(), [ball(0.5, far.into()).with_velocity([0.001, 0.0, 0.0])], 60);
     assert_near(drifter[0].position.x - far.x, 0.001, 1e-6);

@@ -25,7 +25,11 @@ fn a_stack_sleeps_and_then_holds_perfectly_still(backend: Backend) {
     assert!(before[1..].iter().all(|state| state.asleep));
     assert_eq!(run(&mut world, 31), before);
     assert_eq!(world.stats().manifolds, 4);
-    assert_near(world.read_contact_forces(&handles[..1]).unwrap().wait(&mut world).unwrap()[0].y, -4000.0 * G, 40.0 * G);
+    assert_near(
+        world.read_contact_forces(&handles[..1]).unwrap().wait(&mut world).unwrap()[0].y,
+        -4000.0 * G,
+        40.0 * G,
+    );
 }
 
 fn sleepers_fall_when_their_support_goes(backend: Backend) {

@@ -5,13 +5,21 @@ use tumble::Snapshot;
 use crate::properties::random_bodies;
 use crate::support::*;
 
-crate::on_both_backends!(a_resumed_run_equals_the_unbroken_one, a_snapshot_opens_on_the_other_backend, version_1_still_opens);
+crate::on_both_backends!(
+    a_resumed_run_equals_the_unbroken_one,
+    a_snapshot_opens_on_the_other_backend,
+    version_1_still_opens
+);
 
 fn busy_world(backend: Backend) -> (World, Vec<BodyHandle>) {
     let mut settings = Settings::default();
     settings.event_threshold = Some(5.0);
     let sleepers = column(3, 1.0).into_iter().map(|body| body.clone().at(body.position + DVec3::X * 40.0));
-    world(backend, settings, sleepers.chain(random_bodies(5).into_iter().map(|body| body.with_rolling_resistance(0.05))))
+    world(
+        backend,
+        settings,
+        sleepers.chain(random_bodies(5).into_iter().map(|body| body.with_rolling_resistance(0.05))),
+    )
 }
 
 fn a_resumed_run_equals_the_unbroken_one(backend: Backend) {
@@ -33,7 +41,10 @@ fn a_resumed_run_equals_the_unbroken_one(backend: Backend) {
         (run(&mut world, 60), world.take_events(), world.step_count(), world.time())
     };
     let bytes = first_half().snapshot().unwrap().to_bytes();
-    assert_eq!(second_half(builder(backend).restore(&Snapshot::from_bytes(&bytes).unwrap()).unwrap()), second_half(first_half()));
+    assert_eq!(
+        second_half(builder(backend).restore(&Snapshot::from_bytes(&bytes).unwrap()).unwrap()),
+        second_half(first_half())
+    );
 }
 
 fn a_snapshot_opens_on_the_other_backend(backend: Backend) {
@@ -54,7 +65,11 @@ fn version_1_still_opens(backend: Backend) {
     let mut world = builder(backend).restore(&snapshot).unwrap();
     assert!(world.stats().manifolds > 10);
     let end = run(&mut world, 30);
-    assert!(end[3].asleep && (end[3].position.y - 2.5).abs() < 0.002 && end[4..].iter().all(|state| state.position.y > -0.3));
+    assert!(
+        end[3].asleep
+            && (end[3].position.y - 2.5).abs() < 0.002
+            && end[4..].iter().all(|state| state.position.y > -0.3)
+    );
 }
 
 #[test]
@@ -65,7 +80,13 @@ fn damaged_cut_off_and_newer_files_are_refused_by_name() {
     let good = std::fs::read(&path).unwrap();
     assert_eq!(Snapshot::load(&path).unwrap().body_count(), 3);
     let changed = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
-    let cases = [(good[..90].to_vec(), "cut off"), (Vec::new(), "cut off"), (changed(90), "damaged"), (changed(8), "version 3"), (changed(0), "not a")];
+    let cases = [
+        (good[..90].to_vec(), "cut off"),
+        (Vec::new(), "cut off"),
+        (changed(90), "damaged"),
+        (changed(8), "version 3"),
+        (changed(0), "not a"),
+    ];
     for (bytes, cause) in cases {
         std::fs::write(&path, bytes).unwrap();
         let message = Snapshot::load(&path).unwrap_err().to_string();

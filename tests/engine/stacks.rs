@@ -28,7 +28,12 @@ fn a_light_cube_carries_a_heavy_one(backend: Backend) {
 fn a_cube_past_a_ledge_topples(backend: Backend) {
     let ledge = Body::fixed(Shape::cuboid([2.0, 2.0, 20.0])).at([-1.0, 1.0, 0.0]);
     // With sleeping on, which must not glue the slow start of a fall.
-    let end = after(backend, Settings::default(), [cube(1.0, [-0.002, 2.5, 0.0]), cube(1.0, [0.001, 2.5, 3.0]), ledge, floor()], 300);
+    let end = after(
+        backend,
+        Settings::default(),
+        [cube(1.0, [-0.002, 2.5, 0.0]), cube(1.0, [0.001, 2.5, 3.0]), ledge, floor()],
+        300,
+    );
     assert_near(end[0].position.y, 2.5, 0.005);
     assert_below(end[1].position.y, 1.0);
 }
@@ -36,7 +41,9 @@ fn a_cube_past_a_ledge_topples(backend: Backend) {
 fn a_pile_settles_in_its_bin(backend: Backend) {
     let (mut world, _) = world(backend, awake(), pile(4, 12));
     let end = run(&mut world, 480);
-    assert!(end[5..].iter().all(|state| state.position.y > 0.45 && state.position.with_y(0.0).abs().max_element() < 4.05));
+    assert!(
+        end[5..].iter().all(|state| state.position.y > 0.45 && state.position.with_y(0.0).abs().max_element() < 4.05)
+    );
     assert_below(end.iter().map(|state| state.velocity.length()).sum::<f64>() / 192.0, 0.003);
     let contacts = world.read_contacts().unwrap().wait(&mut world).unwrap();
     assert_below(contacts.iter().map(|contact| -contact.gap).fold(0.0, f64::max), 0.02);

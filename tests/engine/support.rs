@@ -56,12 +56,22 @@ pub fn run(world: &mut World, steps: usize) -> Vec<BodyState> {
     world.states().unwrap()
 }
 
-pub fn after(backend: Backend, settings: Settings, bodies: impl IntoIterator<Item = Body>, steps: usize) -> Vec<BodyState> {
+pub fn after(
+    backend: Backend,
+    settings: Settings,
+    bodies: impl IntoIterator<Item = Body>,
+    steps: usize,
+) -> Vec<BodyState> {
     run(&mut world(backend, settings, bodies).0, steps)
 }
 
 /// The states after each step.
-pub fn trace(backend: Backend, settings: Settings, bodies: impl IntoIterator<Item = Body>, steps: usize) -> Vec<Vec<BodyState>> {
+pub fn trace(
+    backend: Backend,
+    settings: Settings,
+    bodies: impl IntoIterator<Item = Body>,
+    steps: usize,
+) -> Vec<Vec<BodyState>> {
     let (mut world, _) = world(backend, settings, bodies);
     (0..steps).map(|_| run(&mut world, 1)).collect()
 }
