@@ -1,5 +1,5 @@
 // A manifold as users see it. Needs `page`, `scratch`, `keys` and `states`.
-//#use common/math common/page
+//#use common/math common/page common/anchor
 
 // A sleeper's manifold goes on bearing what it bore in its last substep.
 fn step_impulse(index: u32) -> vec3f {
@@ -14,10 +14,12 @@ fn step_impulse(index: u32) -> vec3f {
 fn touch_of(index: u32) -> Touch {
     let head = page[at(index, HEAD)];
     let bodies = bodies_in(head);
+    let side = anchor_side(bodies);
+    let anchor = select(bodies.x, bodies.y, side == 1u);
     return Touch(
-        states[bodies.y].cell,
+        states[anchor].cell,
         flags_in(head),
-        states[bodies.y].offset + page[at(index, ARM_B)].xyz,
+        states[anchor].offset + page[at(index, ARM_A + side)].xyz,
         page[at(index, FRICTION)].w,
         page[at(index, NORMAL)].xyz,
         bodies.x,

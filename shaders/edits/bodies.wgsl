@@ -77,6 +77,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         state.lift = vec3f(0.0);
         state.load = 0.0;
         state.carried = 0u;
+        state.burdened = 0u;
         state.flags &= ~(ASLEEP | TANGLED);
     }
     states[slot] = state;

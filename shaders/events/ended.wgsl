@@ -1,5 +1,5 @@
 // The last step's manifolds that have no successor: they wake the sleepers that they held up, and report their end.
-//#use common/launch common/page common/math events/report
+//#use common/launch common/page common/anchor common/math events/report
 
 var<storage, read> old_keys: array<vec4u>;
 var<storage, read> old_page: array<vec4f>;
@@ -24,15 +24,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let bodies = bodies_in(head);
+    let side = anchor_side(bodies);
+    let anchor = select(bodies.x, bodies.y, side == 1u);
     if sum4(old_page[at(index, IMPULSES)]) > 0.0 {
         drop_support(bodies.x);
         drop_support(bodies.y);
     }
     if (flags_in(head) & TOUCHING) != 0u {
         report(Touch(
-            states[bodies.y].cell,
+            states[anchor].cell,
             flags_in(head) & ~TOUCHING,
-            states[bodies.y].offset + old_page[at(index, ARM_B)].xyz,
+            states[anchor].offset + old_page[at(index, ARM_A + side)].xyz,
             old_page[at(index, FRICTION)].w,
             old_page[at(index, NORMAL)].xyz,
             bodies.x,

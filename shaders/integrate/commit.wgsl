@@ -26,7 +26,7 @@ fn tumble(before: State, body: Props, turn: vec3f) -> State {
     var momentum = rotate(conjugate(start), state.spin) / moments;
     let as_ball = rotate(start, momentum) * (middle * params.dt);
     // The splitting's error grows with the angle, so a fast spin takes several slices.
-    let slices = clamp(ceil(length(state.spin) * params.dt * 4.0), 1.0, 64.0);
+    let slices = clamp(ceil(length(state.spin) * params.dt * 8.0), 1.0, 128.0);
     var frame = start;
     for (var i = 0u; i < 3u * u32(slices); i++) {
         let axis = select(least * 0.5, most, i % 3u == 1u);
@@ -76,6 +76,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         state.lift = bitcast<vec3f>(vec3u(lifts[0], lifts[1], lifts[2])) - bitcast<vec3f>(vec3u(lifts[3], lifts[4], lifts[5]));
         state.load = drifts[slot].load;
         state.carried = own.carried;
+        state.burdened = own.burdened;
+        state.weight = velocities[slot].settled_weight;
+        state.degree = own.degree;
         state.flags = select(0u, TANGLED, own.deep_overlaps >= TANGLE);
         let restless = (params.switches & SLEEPS) == 0u || own.alarm > 0u || own.overlaps > 0u;
         let pulled = any(drives[slot].acceleration != vec3f(0.0)) || any(body.torque != vec3f(0.0));

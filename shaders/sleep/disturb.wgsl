@@ -17,10 +17,14 @@ fn disturb(index: u32, body: u32, other: u32, towards: vec3f) {
     let by_speed = u32(clamp(floor(log2(max(speed / (WAKE_RATIO * calm), 0.25))) + 1.0, 0.0, f32(MAX_ALARM)));
     let arrives = dot(state.velocity, towards) > max(0.1 * calm, page[at(index, FRICTION)].w / params.dt);
     let nudged = arrives && (states[other].flags & ASLEEP) != 0u && sum4(page[at(index, IMPULSES)]) == 0.0;
-    let alarm = select(max(by_speed, u32(nudged || carried > 0u)), MAX_ALARM, (state.flags & WOKEN) != 0u);
+    let woken = (state.flags & WOKEN) != 0u;
+    let rests_on = dot(towards, params.gravity) > 0.1 * length(params.gravity) && sum4(page[at(index, IMPULSES)]) > 0.0;
+    let burdened = select(0u, select(max(state.burdened, 1u) - 1u, CARRY_REACH, woken || by_speed > 0u), rests_on);
+    let alarm = select(max(by_speed, u32(nudged || carried + burdened > 0u)), MAX_ALARM, woken);
     if alarm > 0u && props[other].kind == KIND_DYNAMIC {
         atomicMax(&marks[other].alarm, alarm);
         atomicMax(&marks[other].carried, carried);
+        atomicMax(&marks[other].burdened, burdened);
     }
 }
 

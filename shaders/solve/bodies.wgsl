@@ -1,4 +1,5 @@
-// Fills the small records that the solver reads. Unless a body is awake and dynamic, it has no inverse mass.
+// Fills the small records that the solver reads. A sleeper has its mass, which keeps its contacts as soft as they
+// were, but gathers nothing.
 //#use common/launch common/body sleep/awake
 
 var<storage, read> states: array<State>;
@@ -16,22 +17,23 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if slot == NONE {
         return;
     }
-    var inertia = Inertia();
+    let body = props[slot];
+    let awake = is_awake(marks[slot].role, marks[slot].alarm);
+    let tensor = inverse_inertia(body, states[slot].rotation);
+    let degree = select(states[slot].degree, marks[slot].degree, awake);
+    let inertia = Inertia(
+        vec3f(tensor[0].x, tensor[1].y, tensor[2].z), body.inverse_mass,
+        vec3f(tensor[1].z, tensor[2].x, tensor[0].y), min(CROWD_WEIGHT / f32(max(degree, 1u)), 1.0),
+    );
     var drive = Drive();
     var drift = Drift();
     drift.slack = HUGE;
-    if is_awake(marks[slot].role, marks[slot].alarm) {
-        let body = props[slot];
-        let tensor = inverse_inertia(body, states[slot].rotation);
-        inertia.diagonal = vec3f(tensor[0].x, tensor[1].y, tensor[2].z);
-        inertia.products = vec3f(tensor[1].z, tensor[2].x, tensor[0].y);
-        inertia.inverse_mass = body.inverse_mass;
-        inertia.crowding = min(CROWD_WEIGHT / f32(max(marks[slot].degree, 1u)), 1.0);
+    if awake {
         let acceleration = params.gravity + (body.force + forces[slot].linear) * body.inverse_mass;
         drive = Drive(acceleration, body.linear_damping, tensor * (body.torque + forces[slot].torque), body.angular_damping);
         drift.slack = body.thickness / 2.0 + SKIN + length(acceleration) * params.dt * params.dt;
     }
-    velocities[slot] = Velocity(states[slot].velocity, 0.0, states[slot].spin, 0u);
+    velocities[slot] = Velocity(states[slot].velocity, states[slot].weight, states[slot].spin, 0.0);
     inertias[slot] = inertia;
     drives[slot] = drive;
     drifts[slot] = drift;

@@ -19,7 +19,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let a = inertias[row.bodies.x];
     let b = inertias[row.bodies.y];
     let weights = vec2f(sides[2u * manifold].w, sides[2u * manifold + 1u].w);
-    let response = split(row, a, b, vec2f(velocity_a.weight, velocity_b.weight) / weights).normal;
+    let response = split(row, a, b, vec2f(velocity_a.weight, velocity_b.weight), weights, 1.0).normal;
 
     let bias = scratch[at(row.index, BIAS)];
     let before = scratch[at(row.index, REBOUND)];

@@ -53,8 +53,10 @@ fn scaled(inertia: Inertia, factor: f32) -> Inertia {
     return Inertia(inertia.diagonal * factor, inertia.inverse_mass * factor, inertia.products * factor, inertia.crowding);
 }
 
-// Splits the bodies' masses by these factors, and returns the copies' joint response.
-fn split(row: Row, a: Inertia, b: Inertia, factors: vec2f) -> Response {
+// Splits the bodies' masses by the manifold's share of their total weights, and returns the copies' joint response.
+fn split(row: Row, a: Inertia, b: Inertia, totals: vec2f, weights: vec2f, relaxation: f32) -> Response {
+    // A sleeper's total is old, and may leave this manifold out.
+    let factors = max(totals / weights, vec2f(1.0)) / relaxation;
     mass_a = scaled(a, factors.x);
     mass_b = scaled(b, factors.y);
     let of_a = response_of(row, row.arm_a, mass_a);

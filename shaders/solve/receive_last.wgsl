@@ -5,7 +5,8 @@ var<storage, read> states: array<State>;
 var<storage, read_write> drifts: array<Drift>;
 
 fn receive(body: u32, sum: Sum) {
-    let velocity = accelerated(body, velocities[body], sum);
+    var velocity = accelerated(body, velocities[body], sum);
+    velocity.settled_weight = velocity.weight;
     velocities[body] = velocity;
     var drift = drifts[body];
     // A body that is struck hard keeps its new speed, but waits a step to go where nothing was looked for.

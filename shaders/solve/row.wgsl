@@ -51,6 +51,12 @@ fn resultant(row: Row, normal: vec4f, friction: vec3f, rolling: vec2f) -> Twist 
     return Twist(row.normal * sum4(normal) + row.across * friction.xy, row.across * tilt + row.normal * friction.z);
 }
 
+// The share of a substep's impulses to warm-start the next with. What stopped a fast approach would throw the
+// bodies apart again, and the sweeps would leave a few percent of that as a bounce.
+fn lasting_share(normal: vec4f, shock: f32) -> f32 {
+    return select(1.0, max(1.0 - shock / max(sum4(normal), 1e-30), 0.0), shock > 0.0);
+}
+
 fn twist_of(velocity: Velocity) -> Twist {
     return Twist(velocity.linear, velocity.angular);
 }

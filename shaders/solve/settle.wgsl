@@ -76,16 +76,23 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if BOUNCE {
         pressure += sum4(scratch[at(index, REBOUND)]);
     }
-    let friction = scratch[at(index, EARLIER_FRICTION)].xy + page[at(index, FRICTION)].xy;
-    scratch[at(index, STEP_IMPULSE)] = vec4f(row.normal * pressure + row.across * friction, 0.0);
+    let earlier = scratch[at(index, EARLIER_FRICTION)];
+    let friction = page[at(index, FRICTION)];
+    scratch[at(index, STEP_IMPULSE)] = vec4f(row.normal * pressure + row.across * (earlier.xy + friction.xy), 0.0);
+    let lasting = lasting_share(last, earlier.z);
+    if lasting < 1.0 {
+        page[at(index, IMPULSES)] = last * lasting;
+        page[at(index, FRICTION)] = vec4f(friction.xyz * lasting, friction.w);
+    }
     if ROLLING {
-        page[at(index, ARM_B)].w = scratch[at(index, ROLL)].x;
-        page[at(index, BUILT_OFFSET)].w = scratch[at(index, ROLL)].y;
+        page[at(index, ARM_B)].w = scratch[at(index, ROLL)].x * lasting;
+        page[at(index, BUILT_OFFSET)].w = scratch[at(index, ROLL)].y * lasting;
     }
 
     let a = movement_in(drifts[row.bodies.x]);
     let b = movement_in(drifts[row.bodies.y]);
-    let inverse_masses = vec2f(inertias[row.bodies.x].inverse_mass, inertias[row.bodies.y].inverse_mass);
+    let moves = vec2f((vec2u(row.flags) & vec2u(MOVES_A, MOVES_B)) != vec2u(0u));
+    let inverse_masses = moves * vec2f(inertias[row.bodies.x].inverse_mass, inertias[row.bodies.y].inverse_mass);
     let gaps = scratch[at(index, GAPS)];
     let thickness = scratch[at(index, SURFACE)].x;
     var push = push_out(row, inverse_masses, thickness);

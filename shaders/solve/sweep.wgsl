@@ -38,7 +38,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let momentum = max((2.0 * k - 3.0) / (2.0 * k + 1.0), 0.0);
     let a = inertias[row.bodies.x];
     let b = inertias[row.bodies.y];
-    let response = split(row, a, b, vec2f(velocity_a.weight, velocity_b.weight) / (weights_for(old_normal, a, b) * relaxation));
+    let response = split(row, a, b, vec2f(velocity_a.weight, velocity_b.weight), weights_for(old_normal, a, b), relaxation);
     let compliance = response.normal * (relaxation * min(RECOVERY * params.h, 1.0) / STIFFNESS);
     let softness = select(compliance, vec4f(0.0), bias > vec4f(0.0));
 
@@ -50,13 +50,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let sliding = clamp_length(guess.xy - slip / response.tangent, row.friction * sum4(normal));
     apply(row, Twist(row.across * (sliding - guess.xy), vec3f(0.0)));
     let spin = copy_b.angular - copy_a.angular;
-    let grip = row.friction * dot(normal, sqrt(row.x * row.x + row.y * row.y));
+    var resistance = 0.0;
+    if ROLLING {
+        resistance = scratch[at(index, SURFACE)].y * sum4(normal);
+    }
+    let grip = row.friction * dot(normal, sqrt(row.x * row.x + row.y * row.y)) + resistance;
     let friction = vec3f(sliding, clamp(guess.z - dot(spin, row.normal) / response.twist, -grip, grip));
     var torque = row.normal * (friction.z - guess.z);
     if ROLLING {
         let rolling_guess = roll.xy + momentum * roll.zw;
-        let limit = scratch[at(index, SURFACE)].y * sum4(normal);
-        let rolling = clamp_length(rolling_guess - spin * row.across / response.rolling, limit);
+        let rolling = clamp_length(rolling_guess - spin * row.across / response.rolling, resistance);
         torque += row.across * (rolling - rolling_guess);
         roll = vec4f(rolling, rolling - roll.xy);
         scratch[at(index, ROLL)] = roll;

@@ -108,6 +108,7 @@ gpu_constants! {
     /// Thickness, rolling resistance times radius, restitution.
     SURFACE = 6;
     EARLIER_IMPULSES = 7;
+    /// z: the impulse that this substep spends on stopping a fast approach.
     EARLIER_FRICTION = 8;
     REBOUND = 9;
     STEP_IMPULSE = 10;

@@ -119,6 +119,10 @@ pub fn state(motion: &Motion) -> records::State {
         carried: motion.carried,
         lift: motion.lift.as_vec3(),
         load: motion.load as f32,
+        burdened: motion.burdened,
+        weight: motion.weight as f32,
+        degree: motion.degree,
+        unused: 0,
     }
 }
 
@@ -139,6 +143,9 @@ pub fn motion(state: &records::State, force: &records::Force) -> Motion {
         calm: state.calm.into(),
         calm_speed: state.calm_speed.into(),
         carried: state.carried,
+        burdened: state.burdened,
+        weight: state.weight.into(),
+        degree: state.degree,
         flags: state.flags,
     }
 }

@@ -146,6 +146,7 @@ records! {
         velocity: Vec3, calm_speed: f32,
         spin: Vec3, carried: u32,
         lift: Vec3, load: f32,
+        burdened: u32, weight: f32, degree: u32, unused: u32,
     }
 
     Force { linear: Vec3, unused_1: u32, torque: Vec3, unused_2: u32 }
@@ -201,7 +202,7 @@ records! {
 
     /// What manifolds note about a body during a step. Each is a count or a maximum, so order cannot matter.
     Marks {
-        role: u32, alarm: u32, carried: u32,
+        role: u32, alarm: u32, carried: u32, burdened: u32,
         degree: u32, cursor: u32,
         overlaps: u32, deep_overlaps: u32, drivers: u32,
         /// The bits of the share of its shift to take back.
@@ -213,8 +214,8 @@ records! {
     /// A moving body, and its range of the adjacency list.
     Worker { body: u32, start: u32, degree: u32 }
 
-    /// `weight` is the sum of the body's manifolds' weights.
-    Velocity { linear: Vec3, weight: f32, angular: Vec3, unused: u32 }
+    /// `weight` is the sum of the body's manifolds' weights, and `settled_weight` that sum before any bounce.
+    Velocity { linear: Vec3, weight: f32, angular: Vec3, settled_weight: f32 }
 
     /// Inverses, in world axes. The products are yz, zx and xy.
     Inertia { diagonal: Vec3, inverse_mass: f32, products: Vec3, crowding: f32 }

@@ -26,6 +26,7 @@ files![
     "broadphase/search",
     "broadphase/spread_runs",
     "broadphase/sum_runs",
+    "common/anchor",
     "common/body",
     "common/launch",
     "common/math",

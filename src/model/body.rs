@@ -55,7 +55,7 @@ pub struct Material {
     pub friction: f64,
     /// Rebound speed over impact speed, from 0 to 1. A pair uses the larger.
     pub restitution: f64,
-    /// The torque against rolling, over normal force × the smaller body's radius. A pair uses the larger.
+    /// The torque against rolling or spinning, over normal force × the smaller body's radius. A pair uses the larger.
     pub rolling_resistance: f64,
 }
 

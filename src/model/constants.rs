@@ -29,6 +29,8 @@ shared_constants! {
     RECOVERY: f64 = 5.0;
     /// The fastest that overlap is undone, m/s.
     MAX_RECOVERY_SPEED: f64 = 3.0;
+    /// An impulse that stops an approach faster than this is not warm-started, m/s.
+    SHOCK_SPEED: f64 = 0.5;
     /// The weight of an unloaded manifold in the split of a body's mass.
     IDLE_WEIGHT: f64 = 0.1;
     /// The most that load adds to that weight. Uncapped, a nudged tower sways ever more.
@@ -55,7 +57,7 @@ shared_constants! {
     WAKE_RATIO: f64 = 3.0;
     /// How many contacts deep the hardest hit wakes bodies within its own step.
     MAX_ALARM: u32 = 6;
-    /// How many contacts away from a moving kinematic body bodies stay awake.
+    /// For how many contacts bodies stay awake around a moving kinematic body, and below a stirring one.
     CARRY_REACH: u32 = 64;
     /// An unloaded contact ends once it is this wide, m.
     PARTING_GAP: f64 = 0.005;

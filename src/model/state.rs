@@ -139,6 +139,12 @@ pub struct Motion {
     pub calm_speed: f64,
     /// Above zero while a moving kinematic body is within `CARRY_REACH` contacts.
     pub carried: u32,
+    /// Likewise while a stirring body is above it, so that a change of load reaches the ground.
+    pub burdened: u32,
+    /// The sum of its manifolds' weights, and their number, when it was last awake. A sleeper's contacts stay as
+    /// soft as they were, or they would draw load from its neighbours.
+    pub weight: f64,
+    pub degree: u32,
     pub flags: u32,
 }
 

@@ -61,7 +61,7 @@ fn edit_motion(motion: &mut Motion, edit: &BodyEdit, props: &Props, old_centre: 
         (motion.velocity, motion.spin) = (DVec3::ZERO, DVec3::ZERO);
     }
     if !props.is_dynamic() {
-        (motion.lift, motion.load, motion.carried) = (DVec3::ZERO, 0.0, 0);
+        (motion.lift, motion.load, motion.carried, motion.burdened) = (DVec3::ZERO, 0.0, 0, 0);
         motion.flags &= !(flag::ASLEEP | flag::TANGLED);
     }
 }

@@ -35,7 +35,9 @@ impl Reference {
             motion.flags &= flag::ASLEEP | flag::TANGLED;
             (motion.force, motion.torque) = (DVec3::ZERO, DVec3::ZERO);
             if mark.awake {
-                (motion.lift, motion.load, motion.carried) = (outcome.lift, outcome.load, mark.carried);
+                (motion.lift, motion.load) = (outcome.lift, outcome.load);
+                (motion.carried, motion.burdened) = (mark.carried, mark.burdened);
+                (motion.weight, motion.degree) = (mover.settled_weight, outcome.degree);
                 motion.flags = if outcome.tangled { flag::TANGLED } else { 0 };
                 let restless = !params.sleeping || mark.alarm > 0 || outcome.overlapped;
                 doze(
@@ -64,7 +66,7 @@ fn rotate(props: &Props, rotation: DQuat, mover: &Mover, dt: f64) -> (DQuat, DVe
     let mut momentum = frame.conjugate() * mover.spin / moments;
     let as_ball = frame * momentum * (middle * dt);
     // The splitting's error grows with the angle, so a fast spin takes several slices.
-    let slices = (mover.spin.length() * dt * 4.0).ceil().clamp(1.0, 64.0);
+    let slices = (mover.spin.length() * dt * 8.0).ceil().clamp(1.0, 128.0);
     for (axis, share) in [(least, 0.5), (most, 1.0), (least, 0.5)].into_iter().cycle().take(3 * slices as usize) {
         let angle = (moments[axis] - middle) * momentum[axis] * dt * share / slices;
         let turn = DQuat::from_axis_angle(DVec3::AXES[axis], angle);

@@ -147,11 +147,15 @@ impl Reference {
     }
 
     fn touch(&self, manifold: &Manifold, impulse: DVec3) -> Touch {
+        // The slower body has moved least from where they met.
+        let [a, b] = manifold.bodies.map(|body| &self.motions[body as usize]);
+        let (anchor, arm) =
+            if a.velocity.length() < b.velocity.length() { (a, manifold.arms[0]) } else { (b, manifold.arms[1]) };
         Touch {
             key: manifold.key,
             bodies: manifold.bodies,
             sensor: self.senses(manifold),
-            point: self.motions[manifold.bodies[1] as usize].place.point() + manifold.arms[1],
+            point: anchor.place.point() + arm,
             normal: manifold.normal,
             gap: manifold.least_gap,
             impulse,

@@ -13,6 +13,7 @@ pub struct Wakefulness {
     /// Above zero it is disturbed; each sleeping neighbour gets one less.
     pub alarm: u32,
     pub carried: u32,
+    pub burdened: u32,
     /// Dynamic, and simulated in this step.
     pub awake: bool,
 }
@@ -38,7 +39,7 @@ impl Reference {
                     marks[supported as usize].alarm = MAX_ALARM;
                 }
             }
-            self.spread_alarms(&mut marks, params.dt);
+            self.spread_alarms(&mut marks, params);
         }
         for (slot, props, motion) in self.bodies() {
             marks[slot].awake = props.is_dynamic() && (!motion.has(flag::ASLEEP) || marks[slot].alarm > 0);
@@ -46,13 +47,15 @@ impl Reference {
         marks
     }
 
-    fn spread_alarms(&self, marks: &mut [Wakefulness], dt: f64) {
+    fn spread_alarms(&self, marks: &mut [Wakefulness], params: &StepParams) {
         let solid = self.manifolds.iter().filter(|manifold| !self.senses(manifold));
         let directed: Vec<(&Manifold, usize)> = solid.flat_map(|manifold| [(manifold, 0), (manifold, 1)]).collect();
         for &(manifold, side) in &directed {
-            let (alarm, carried) = self.disturbance(manifold, side, dt);
+            let given = self.disturbance(manifold, side, params);
             let target = &mut marks[manifold.bodies[1 - side] as usize];
-            (target.alarm, target.carried) = (target.alarm.max(alarm), target.carried.max(carried));
+            target.alarm = target.alarm.max(given.alarm);
+            target.carried = target.carried.max(given.carried);
+            target.burdened = target.burdened.max(given.burdened);
         }
         // A hit must not find the bodies behind its target fixed in place.
         for level in (2..=MAX_ALARM).rev() {
@@ -68,19 +71,22 @@ impl Reference {
         }
     }
 
-    /// The alarm and the `carried` count that the body on `side` gives the other.
-    fn disturbance(&self, manifold: &Manifold, side: usize, dt: f64) -> (u32, u32) {
+    /// What the body on `side` gives the other.
+    fn disturbance(&self, manifold: &Manifold, side: usize, params: &StepParams) -> Wakefulness {
         let ((props, motion), (other_props, other)) =
             (self.body(manifold.bodies[side]), self.body(manifold.bodies[1 - side]));
         let (speed, calm) = (speed(props, motion), CALM_SPEED * props.radius.min(other_props.radius));
         let driven = props.kind == BodyKind::Kinematic && speed > 0.0;
         let carried = if driven { CARRY_REACH } else { motion.carried.saturating_sub(1) };
         let by_speed = ((speed / (WAKE_RATIO * calm)).log2().floor() + 1.0).clamp(0.0, f64::from(MAX_ALARM)) as u32;
-        let approach = motion.velocity.dot(manifold.normal) * if side == 0 { 1.0 } else { -1.0 };
-        let unloaded = manifold.impulses.element_sum() == 0.0;
-        let nudged = other.has(flag::ASLEEP) && unloaded && approach > (0.1 * calm).max(manifold.least_gap / dt);
-        let alarm = if motion.has(flag::WOKEN) { MAX_ALARM } else { by_speed.max(u32::from(nudged || carried > 0)) };
-        (alarm, carried)
+        let towards = if side == 0 { manifold.normal } else { -manifold.normal };
+        let (loaded, woken) = (manifold.impulses.element_sum() > 0.0, motion.has(flag::WOKEN));
+        let arrives = motion.velocity.dot(towards) > (0.1 * calm).max(manifold.least_gap / params.dt);
+        let nudged = arrives && other.has(flag::ASLEEP) && !loaded;
+        let burden = if woken || by_speed > 0 { CARRY_REACH } else { motion.burdened.saturating_sub(1) };
+        let burdened = if loaded && towards.dot(params.gravity) > 0.1 * params.gravity.length() { burden } else { 0 };
+        let alarm = if woken { MAX_ALARM } else { by_speed.max(u32::from(nudged || carried + burdened > 0)) };
+        Wakefulness { alarm, carried, burdened, awake: false }
     }
 }
 

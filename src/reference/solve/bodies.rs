@@ -46,6 +46,10 @@ pub struct Mover {
     pub spin: DVec3,
     /// The sum of its manifolds' weights.
     pub weight: f64,
+    /// That sum before any bounce.
+    pub settled_weight: f64,
+    pub awake: bool,
+    /// A sleeper has its mass, which keeps its contacts as soft as they were, but gathers nothing.
     pub inverse_mass: f64,
     pub inverse_inertia: DMat3,
     /// The least share of its weight that a manifold with a lighter body keeps.
@@ -61,19 +65,25 @@ pub struct Mover {
 
 impl Mover {
     pub fn new(props: &Props, motion: &Motion, awake: bool, degree: usize, params: &StepParams) -> Self {
-        let unmoved =
-            Self { velocity: motion.velocity, spin: motion.spin, inverse_inertia: DMat3::ZERO, ..Self::default() };
+        let inverse_inertia = inverse_inertia(props, motion.rotation);
+        let degree = if awake { degree as u32 } else { motion.degree };
+        let unmoved = Self {
+            velocity: motion.velocity,
+            spin: motion.spin,
+            weight: motion.weight,
+            awake,
+            inverse_mass: props.inverse_mass,
+            inverse_inertia,
+            crowding: (CROWD_WEIGHT / f64::from(degree.max(1))).min(1.0),
+            ..Self::default()
+        };
         if !awake {
             return unmoved;
         }
         let (dt, h) = (params.dt, params.dt / f64::from(params.substeps));
-        let inverse_inertia = inverse_inertia(props, motion.rotation);
         let acceleration = params.gravity + (props.force + motion.force) * props.inverse_mass;
         let (path, slack) = (motion.velocity * dt, props.thickness / 2.0 + SKIN + acceleration.length() * dt * dt);
         Self {
-            inverse_mass: props.inverse_mass,
-            inverse_inertia,
-            crowding: (CROWD_WEIGHT / degree.max(1) as f64).min(1.0),
             acceleration,
             drives: [
                 Drive::new(acceleration, props.linear_damping, h),
@@ -95,6 +105,9 @@ impl Mover {
     }
 
     pub fn gather<'a>(&mut self, wrenches: impl Iterator<Item = &'a Wrench>) {
+        if !self.awake {
+            return;
+        }
         let mut sum = Wrench::default();
         for wrench in wrenches {
             sum.impulse += wrench.impulse;
@@ -110,6 +123,7 @@ impl Mover {
     pub fn drift(&mut self, h: f64) {
         self.shift += self.velocity * h;
         self.turn += self.spin * h;
+        self.settled_weight = self.weight;
         if let Some([low, high]) = self.range {
             self.shift = self.shift.max(low).min(high);
         }

@@ -23,6 +23,7 @@ pub struct Outcome {
     pub mover: Mover,
     pub lift: DVec3,
     pub load: f64,
+    pub degree: u32,
     pub overlapped: bool,
     pub tangled: bool,
 }

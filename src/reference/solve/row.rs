@@ -60,6 +60,8 @@ pub struct Row {
     pub approach: DVec4,
     pub bias: DVec4,
     pub impulses: Impulses,
+    /// The impulse that this substep spends on stopping a fast approach.
+    pub shock: f64,
     /// In the last sweep.
     pub change: Impulses,
     /// The sum over the substeps.
@@ -183,12 +185,20 @@ impl Row {
         self.total = self.total.plus(self.impulses, 1.0);
     }
 
+    /// What to warm-start the next substep with. What stopped a fast approach would throw the bodies apart again,
+    /// and the sweeps would leave a few percent of that as a bounce.
+    pub fn lasting(&self) -> Impulses {
+        let share =
+            if self.shock > 0.0 { (1.0 - self.shock / self.impulses.normal.element_sum()).max(0.0) } else { 1.0 };
+        Impulses::default().plus(self.impulses, share)
+    }
+
     pub fn step_impulse(&self) -> DVec3 {
         self.resultant(Impulses { normal: self.total.normal + self.bounce, ..self.total }).0
     }
 
     pub fn store(&self, manifold: &mut Manifold) {
-        Impulses { normal: manifold.impulses, friction: manifold.friction, rolling: manifold.rolling } = self.impulses;
+        Impulses { normal: manifold.impulses, friction: manifold.friction, rolling: manifold.rolling } = self.lasting();
         (manifold.overlap, manifold.sag) = (self.overlap, self.sag);
     }
 }

@@ -51,6 +51,7 @@ impl Reference {
                 mover: mover.corrected(kept, push),
                 lift: raise + lower,
                 load,
+                degree: graph.of(body).len() as u32,
                 overlapped: overlaps[body].all > 0,
                 tangled: overlaps[body].deep >= TANGLE,
             }
@@ -96,7 +97,7 @@ fn guard(row: &Row, movers: [&Mover; 2]) -> ([f64; 2], f64) {
         return ([0.0; 2], 0.0);
     }
     let advance = |mover: &Mover, sign: f64| {
-        if mover.inverse_mass > 0.0 { (sign * row.normal.dot(mover.shift)).max(0.0) } else { 0.0 }
+        if mover.awake { (sign * row.normal.dot(mover.shift)).max(0.0) } else { 0.0 }
     };
     let advances = [advance(a, 1.0), advance(b, -1.0)];
     let total = advances[0] + advances[1];

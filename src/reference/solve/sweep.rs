@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, DVec4};
 use super::bodies::Mover;
 use super::row::{Impulses, Response, Row};
 use crate::model::command::StepParams;
-use crate::model::constants::{BOUNCE_PASSES, MAX_RECOVERY_SPEED, RECOVERY, RELAXATION, STIFFNESS};
+use crate::model::constants::{BOUNCE_PASSES, MAX_RECOVERY_SPEED, RECOVERY, RELAXATION, SHOCK_SPEED, STIFFNESS};
 
 /// A manifold's private copies of its bodies, each with a part of the mass.
 struct Copies<'a> {
@@ -17,7 +17,8 @@ struct Copies<'a> {
 
 impl<'a> Copies<'a> {
     fn new(row: &Row, movers: [&'a Mover; 2], relaxation: f64) -> Self {
-        let splits = [0, 1].map(|side| movers[side].weight / (row.wrenches[side].weight * relaxation));
+        // A sleeper's total is old, and may leave this manifold out.
+        let splits = [0, 1].map(|side| (movers[side].weight / row.wrenches[side].weight).max(1.0) / relaxation);
         Self { movers, velocities: movers.map(|mover| (mover.velocity, mover.spin)), splits }
     }
 
@@ -59,7 +60,8 @@ impl<'a> Copies<'a> {
             Impulses { friction: (sliding - before.friction.truncate()).extend(0.0), ..Impulses::default() },
         );
 
-        let (spin, grip) = (row.relative(self.velocities).1, row.friction * before.normal.dot(row.levers));
+        let (spin, grip) =
+            (row.relative(self.velocities).1, row.friction * before.normal.dot(row.levers) + row.rolling * load);
         let twist = (before.friction.z - spin.dot(row.normal) / response.twist).min(grip).max(-grip);
         let rolling = (before.rolling - across(spin) / response.rolling).clamp_length_max(row.rolling * load);
         let change = Impulses {
@@ -78,7 +80,9 @@ impl Row {
         let recovery = RECOVERY.min(1.0 / h);
         let target = |gap: f64| if gap > 0.0 { gap / h } else { (recovery * gap).max(-MAX_RECOVERY_SPEED) };
         self.bias = (self.gaps + self.opened(movers)).map(target);
-        self.change = Impulses::default();
+        (self.impulses, self.change) = (self.lasting(), Impulses::default());
+        let approach = -(self.speeds(movers) + self.bias.max(DVec4::ZERO)).min_element();
+        self.shock = (approach - SHOCK_SPEED).max(0.0) / (movers[0].inverse_mass + movers[1].inverse_mass);
         self.output(self.impulses, self.impulses.normal, movers, h);
     }
 

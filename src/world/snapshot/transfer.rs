@@ -21,9 +21,12 @@ impl World {
         let (registry, mut table) = (&self.registry, ShapeTable::default());
         let slots = registry.slots.iter().enumerate().map(|(index, slot)| {
             let motion = motions.get(index).copied().unwrap_or_default();
-            // Of a removed body only the place is kept, for the events that end its contacts.
-            let motion =
-                if slot.entry.is_some() { motion } else { Motion { place: motion.place, ..Motion::default() } };
+            // Of a removed body only the place and velocity are kept, for the events that end its contacts.
+            let motion = if slot.entry.is_some() {
+                motion
+            } else {
+                Motion { place: motion.place, velocity: motion.velocity, ..Motion::default() }
+            };
             let body = slot.entry.as_ref().map(|entry| {
                 Box::new(v1::Body::new(&entry.body, table.add(&entry.body.shape), entry.colliders.clone()))
             });
@@ -155,7 +158,8 @@ fn is_sound_motion(motion: &v1::Motion) -> bool {
         && offset.abs().max_element() <= 1.0
         && cell.as_dvec3().abs().max_element() <= WORLD_RADIUS
         && motion.rotation.is_normalized()
-        && motion.carried <= CARRY_REACH
+        && motion.carried.max(motion.burdened) <= CARRY_REACH
+        && (0.0..1e30).contains(&motion.weight)
         && motion.flags <= flag::ALL
 }
 

@@ -118,6 +118,9 @@ mirror!(
         calm: f64,
         calm_speed: f64,
         carried: u32,
+        burdened: u32,
+        weight: f64,
+        degree: u32,
         flags: u32,
     }
 );
