@@ -38,6 +38,19 @@ fn facing(solid: Solid, point: vec3f) -> vec3f {
     return solid.axes * normal;
 }
 
+// Whether B is nearest to a triangle's corner, and will only skim past it. Sliding along a crease, it would otherwise
+// trip on each vertex ahead.
+fn only_grazes(pair: Pair, normal: vec3f, on_a: vec3f) -> bool {
+    let c = pair.a.corners;
+    let point = (on_a * pair.a.axes).xy;
+    let heading = normalize_or(pair.motion, vec3f(0.0));
+    let side = normalize_or(normal - heading * dot(normal, heading), vec3f(0.0));
+    return pair.a.form == FORM_PATCH
+        && min(distance(c[0], point), min(distance(c[1], point), distance(c[2], point))) < 0.2 * pair.slop
+        && dot(side, normal) > 0.9
+        && gap_along(pair, side, pair.offset) > -0.5 * pair.slop;
+}
+
 struct Closest {
     found: bool,
     normal: vec3f,
@@ -87,6 +100,9 @@ fn search(pair: Pair, old_normal: vec3f) -> Closest {
         if gap > pair.margin || (time > 0.0 && closing <= 0.0 && gap > tolerance) {
             return Closest();
         }
+        if MESHES && closing > 0.01 * pair.slop && only_grazes(pair, normal, on_a) {
+            return Closest();
+        }
         if gap <= 0.1 * pair.slop || gap - closing * (1.0 - time) >= -0.1 * pair.slop {
             break;
         }
@@ -97,10 +113,11 @@ fn search(pair: Pair, old_normal: vec3f) -> Closest {
     return Closest(true, normal, time, on_a);
 }
 
-fn hides_edge(start: vec2f, end: vec2f, bend: f32, normal: vec3f, point: vec2f, near: f32) -> bool {
+// How squarely an edge faces the normal, and how steeply its neighbour rises along it. -HUGE if `point` is not on it.
+fn edge_view(start: vec2f, end: vec2f, bend: f32, normal: vec3f, point: vec2f, near: f32) -> vec2f {
     let outward = normalize_or(vec3f(end.y - start.y, start.x - end.x, 0.0), vec3f(0.0)).xy;
     let wing = vec3f(outward * (1.0 - bend * bend), -2.0 * bend) / (1.0 + bend * bend);
-    return dot(outward, point - start) > -near && dot(normal, wing) > 1e-3;
+    return select(vec2f(-HUGE), vec2f(dot(normal.xy, outward), dot(normal, wing)), dot(outward, point - start) > -near);
 }
 
 // Whether the contact is on a triangle's edge and the neighbour there rises towards B. The edge is then inside the
@@ -110,9 +127,13 @@ fn is_ghost(pair: Pair, closest: Closest) -> bool {
     let normal = closest.normal * pair.a.axes;
     let point = (closest.on_a * pair.a.axes).xy;
     let near = 0.05 * pair.slop + 1e-5 * max3(pair.a.half_size);
-    return hides_edge(c[0], c[1], pair.a.bends.x, normal, point, near)
-        || hides_edge(c[1], c[2], pair.a.bends.y, normal, point, near)
-        || hides_edge(c[2], c[0], pair.a.bends.z, normal, point, near);
+    let first = edge_view(c[0], c[1], pair.a.bends.x, normal, point, near);
+    let second = edge_view(c[1], c[2], pair.a.bends.y, normal, point, near);
+    let third = edge_view(c[2], c[0], pair.a.bends.z, normal, point, near);
+    // At a corner only the edge that faces B more squarely counts. The other's wing may point past the neighbour's
+    // own corner, and then every triangle around a peak would disown it.
+    let squarer = select(first, second, second.x > first.x);
+    return select(squarer.y, third.y, third.x > squarer.x) > 1e-3;
 }
 
 fn collide(pair: Pair, old_normal: vec3f) -> Points {

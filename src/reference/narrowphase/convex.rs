@@ -86,6 +86,9 @@ fn search(pair: &Pair, old_normal: Option<DVec3>) -> Option<Closest> {
         if gap > pair.margin || time > 0.0 && closing <= 0.0 && gap > tolerance {
             return None;
         }
+        if closing > 0.01 * pair.slop && only_grazes(pair, normal, on_a) {
+            return None;
+        }
         if gap <= 0.1 * pair.slop || gap - closing * (1.0 - time) >= -0.1 * pair.slop {
             break;
         }
@@ -93,6 +96,17 @@ fn search(pair: &Pair, old_normal: Option<DVec3>) -> Option<Closest> {
         (time, gap) = (time + gap / closing, 0.0);
     }
     Some(Closest { normal, gap: gap_along(pair, normal, pair.offset + pair.motion * time), time, on_a })
+}
+
+/// Whether B is nearest to a triangle's corner, and will only skim past it. Sliding along a crease, it would
+/// otherwise trip on each vertex ahead.
+fn only_grazes(pair: &Pair, normal: DVec3, on_a: DVec3) -> bool {
+    let Kind::Triangle(corners, _) = pair.a.kind else { return false };
+    let (point, heading) = (pair.a.axes.transpose() * on_a, pair.motion.normalize_or_zero());
+    let side = (normal - heading * normal.dot(heading)).normalize_or_zero();
+    corners.iter().any(|corner| corner.distance(point) < 0.2 * pair.slop)
+        && side.dot(normal) > 0.9
+        && gap_along(pair, side, pair.offset) > -0.5 * pair.slop
 }
 
 /// The normal of the part of the surface that `point` is most beyond.
@@ -123,10 +137,13 @@ fn is_ghost(pair: &Pair, normal: DVec3, on_a: DVec3) -> bool {
     let Kind::Triangle(corners, bends) = pair.a.kind else { return false };
     let (normal, point) = (pair.a.axes.transpose() * normal, pair.a.axes.transpose() * on_a);
     let near = 0.05 * pair.slop + 1e-5 * pair.a.half.max_element();
-    (0..3).any(|k| {
-        let outward = (corners[(k + 1) % 3] - corners[k]).cross(DVec3::Z).normalize();
+    let edges = (0..3).map(|k| (k, (corners[(k + 1) % 3] - corners[k]).cross(DVec3::Z).normalize()));
+    // At a corner only the edge that faces B more squarely counts. The other's wing may point past the neighbour's
+    // own corner, and then every triangle around a peak would disown it.
+    let touched = edges.filter(|&(k, outward)| outward.dot(point - corners[k]) > -near);
+    let squarest = touched.reduce(|best, next| if next.1.dot(normal) > best.1.dot(normal) { next } else { best });
+    squarest.is_some_and(|(k, outward)| {
         let bend = bends[k];
-        let wing = (outward * (1.0 - bend * bend) - DVec3::Z * (2.0 * bend)) / (1.0 + bend * bend);
-        outward.dot(point - corners[k]) > -near && normal.dot(wing) > 1e-3
+        normal.dot(outward * (1.0 - bend * bend) - DVec3::Z * (2.0 * bend)) / (1.0 + bend * bend) > 1e-3
     })
 }
