@@ -2,8 +2,7 @@
 
 use glam::DVec3;
 
-use super::area_normal;
-use super::faces::fan;
+use super::{area_normal, fan};
 
 /// The points x with `normal · x = offset`.
 #[derive(Clone, Copy)]
