@@ -49,7 +49,6 @@ fn scene(count: u32) -> tumble::Result<Scene> {
         velocity = [0, -3, 0]
         scale = [0.85, 1.15]
         turn = 180
-        angular_damping = 1
 
         [[region]]
         name = "spilt"
@@ -76,12 +75,6 @@ pub fn fill(count: u32) -> tumble::Result<Simulation> {
 
 /// The contact force on the container, and the weight of the parts, N.
 pub fn weigh(world: &mut World) -> tumble::Result<(DVec3, DVec3)> {
-    // A sleeper passes on only the load that it had when it fell asleep, so weigh the parts awake.
-    let mut settings = world.settings().clone();
-    settings.sleeping = false;
-    world.set_settings(settings)?;
-    (0..60).try_for_each(|_| world.step())?;
-
     let (mut container, mut mass) = (Vec::new(), 0.0);
     for (handle, body) in world.bodies() {
         match body.kind {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::buffers::Room;
 use super::kernels::{Kernel, KernelId};
+use super::shaders::compose;
 use crate::model::{Error, Result};
 
 /// A wgpu device and its queue, with the shaders compiled for it so far. Clones share all three.
@@ -124,6 +125,11 @@ impl Gpu {
     }
 
     pub(super) fn kernel(&self, id: KernelId) -> Arc<Kernel> {
+        // A planted fault leaves most kernels as they are.
+        let id = KernelId {
+            tamper: id.tamper.filter(|(text, _)| compose(id.files, id.options).source.contains(text)),
+            ..id
+        };
         let mut kernels = self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
         kernels.entry(id).or_insert_with(|| Arc::new(Kernel::compile(&self.device, id))).clone()
     }

@@ -2,7 +2,11 @@
 
 mod bounces;
 mod crowds;
+#[path = "../../examples/debris.rs"]
+#[expect(dead_code, reason = "its `main` is for the command line")]
+mod debris;
 mod edits;
+mod embedding;
 mod events;
 mod fast;
 mod laws;

@@ -32,11 +32,11 @@ fn kernels() -> BTreeSet<(&'static str, u32)> {
     all.flat_map(|(files, options)| [(files, 0), (files, options), ("sleep/stir", option::SHUFFLE)]).collect()
 }
 
-fn sources() -> BTreeMap<String, String> {
-    kernels()
-        .into_iter()
-        .map(|(files, options)| (format!("{files} {options}"), compose(files, options).source))
-        .collect()
+/// By name, the renderer's included.
+pub fn sources() -> BTreeMap<String, String> {
+    let kernels =
+        kernels().into_iter().map(|(files, options)| (format!("{files} {options}"), compose(files, options).source));
+    kernels.chain(crate::render::composed_shaders()).collect()
 }
 
 fn validate(name: &str, source: &str) -> Result<(naga::Module, ModuleInfo), String> {

@@ -8,11 +8,9 @@ use tumble::{Body, BodyHandle, BodyKind, BodyState, Shape, World};
 use super::Stepped;
 use crate::basics::{Basics, percentile, row};
 use crate::failure::Outcome;
-use crate::interrupt;
 use crate::terminal::{count, figure};
 
 const MOST_FORCES_SHOWN: usize = 12;
-const WEIGHING_STEPS: u32 = 60;
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -28,7 +26,6 @@ pub struct Summary {
     /// Of the dynamic bodies, kg.
     mass: f64,
     static_forces: Vec<Force>,
-    static_forces_approximate: bool,
 }
 
 /// Over the contacts that overlap, m.
@@ -53,7 +50,6 @@ struct Force {
 }
 
 impl Summary {
-    /// It may step the world on, so it comes after the run's output.
     pub fn of(scene: &str, simulation: &mut Simulation, states: &[BodyState], stepped: &Stepped) -> Outcome<Self> {
         let (emitted, removed) = (simulation.emitted(), simulation.removed());
         let world = simulation.world_mut();
@@ -62,11 +58,6 @@ impl Summary {
             contacts.into_iter().map(|contact| -contact.gap).filter(|&depth| depth > 0.0).collect();
         depths.sort_unstable_by(f64::total_cmp);
         let basics = Basics::of(scene, world, states, stepped.ms_per_step);
-        let some_sleep = states.iter().any(|state| state.asleep);
-        let weigh_awake = some_sleep && basics.awake == 0 && !interrupt::requested();
-        if weigh_awake {
-            wake_for_weighing(world)?;
-        }
         let static_forces = static_forces(world)?;
 
         let bodies = states.iter().map(|state| Ok((world.body(state.handle)?, state))).collect::<Outcome<Vec<_>>>()?;
@@ -88,7 +79,6 @@ impl Summary {
             energy: Energy { kinetic: energy.kinetic, potential: energy.potential },
             mass: masses.fold(0.0, |sum, properties| sum + properties.mass),
             static_forces,
-            static_forces_approximate: some_sleep && !weigh_awake,
         })
     }
 
@@ -122,19 +112,8 @@ impl Summary {
             let hint = if self.static_forces.len() > MOST_FORCES_SHOWN { " (--json lists each)" } else { "" };
             rows.push(row(format!("Force on all {}", count(self.static_forces.len())), total + hint));
         }
-        if self.static_forces_approximate && !self.static_forces.is_empty() {
-            rows.push(row("", "These forces are approximate while some bodies sleep: try --until-settled"));
-        }
         rows
     }
-}
-
-/// A sleeper passes on the load that it had when it fell asleep, and not what came to lie on it since.
-fn wake_for_weighing(world: &mut World) -> Outcome {
-    let mut settings = world.settings().clone();
-    settings.sleeping = false;
-    world.set_settings(settings)?;
-    Ok((0..WEIGHING_STEPS).try_for_each(|_| world.step())?)
 }
 
 fn static_forces(world: &mut World) -> Outcome<Vec<Force>> {
