@@ -8,6 +8,8 @@ const SKYLIGHT = vec3f(0.38, 0.43, 0.52);
 const GROUNDLIGHT = vec3f(0.22, 0.21, 0.20);
 const HORIZON = vec3f(0.72, 0.80, 0.90);
 const ZENITH = vec3f(0.25, 0.42, 0.74);
+// Nothing shows through the haze beyond this many camera distances.
+const HAZE_REACH = 50.0;
 
 // The share of the sun that reaches a point. Outside the shadow map it is all of it.
 fn sunshine(position: vec3f, normal: vec3f) -> f32 {

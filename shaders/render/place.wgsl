@@ -57,6 +57,11 @@ fn place(instance: Instance) -> Placement {
     return Placement(position + rotate(rotation, instance.offset), compose(rotation, instance.rotation), now.flags);
 }
 
+// In the part's frame.
+fn camera_target_in(placement: Placement) -> vec3f {
+    return rotate(placement.rotation * vec4f(-1.0, -1.0, -1.0, 1.0), -placement.position);
+}
+
 // Coverage by the line along an edge `pixels` away, on a face `across` pixels wide. On a face of a few pixels the
 // line fades, or a distant pile would be all lines.
 fn edge_line(pixels: f32, across: f32) -> f32 {

@@ -5,7 +5,10 @@ const IS_MESH = false;
 fn form_point(corner: vec3f, index: u32, instance: Instance, placement: Placement) -> FormPoint {
     // Each face's triangles start at the corner whose odd sign out lies along the face's normal.
     let face = 0.5 * (corner - (corner.x + corner.y + corner.z));
-    return FormPoint(corner * instance.size, corner, face);
+    // A floor kilometres wide is cut off in the haze, since clipping it to the view would round badly.
+    let farthest = camera_target_in(placement) + corner * (HAZE_REACH * frame.distance);
+    let position = clamp(farthest, -instance.size, instance.size);
+    return FormPoint(position, position / instance.size, face);
 }
 
 fn form_surface(in: Fragment) -> Surface {

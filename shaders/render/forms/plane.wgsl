@@ -3,8 +3,7 @@
 const IS_MESH = false;
 
 fn form_point(corner: vec3f, index: u32, instance: Instance, placement: Placement) -> FormPoint {
-    let middle = rotate(placement.rotation * vec4f(-1.0, -1.0, -1.0, 1.0), -placement.position);
-    let position = middle + corner * (50.0 * frame.distance);
+    let position = camera_target_in(placement) + corner * (HAZE_REACH * frame.distance);
     return FormPoint(vec3f(position.x, 0.0, position.z), corner, vec3f(0.0, 1.0, 0.0));
 }
 
