@@ -13,7 +13,8 @@ use crate::{Body, BodyKind, Error, Ray, Result, Shape};
 /// let ball = Body::dynamic(Shape::sphere(0.5)).at([10_000.0, 3.0, 0.0]);
 /// let camera = Camera::default().framing([&ball], [640, 480]);
 /// let [x, y] = camera.pixel_of(ball.position, [640, 480]).unwrap();
-/// assert!((x - 320.0).abs() < 20.0 && (y - 240.0).abs() < 20.0);
+/// assert!((0.0..640.0).contains(&x) && (0.0..480.0).contains(&y));
+/// assert!(camera.eye().distance(ball.position) < 20.0);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -40,7 +40,8 @@ const MAX_PIXELS: u64 = 1 << 28;
 /// let mut renderer = Renderer::new(&gpu);
 /// assert_eq!(renderer.picture(&mut world, &view, size)?.len(), 64 * 48 * 4);
 ///
-/// let picked = renderer.pick(&mut world, &view, [32, 24], size)?.wait(&world)?;
+/// let [x, y] = view.camera.pixel_of(world.body(ball)?.position, size).unwrap();
+/// let picked = renderer.pick(&mut world, &view, [x as u32, y as u32], size)?.wait(&world)?;
 /// assert_eq!(picked.map(|picked| picked.body), Some(ball));
 /// # Ok::<(), tumble::Error>(())
 /// ```
@@ -132,9 +133,10 @@ impl Renderer {
     }
 
     /// Asks which body a pixel shows in a picture of `size`, by drawing that pixel of an id buffer. Glass is passed
-    /// through.
+    /// through. Like a read, it submits the queued edits first.
     pub fn pick(&mut self, world: &mut World, view: &View, pixel: [u32; 2], size: [u32; 2]) -> Result<Pick> {
         let tile = Tile::pixel(pixel, size)?;
+        world.flush()?;
         let poses = self.prepare(world, view)?;
         let scene = self.scene_group(&Frame::new(view, tile, &self.catalogue.survey, 1, false), &poses);
         let device = self.gpu.device();

@@ -59,7 +59,6 @@ impl Studio {
     }
 
     fn body_at(&mut self, point: impl Into<DVec3>) -> Option<BodyHandle> {
-        self.world.flush().unwrap();
         let pixel = self.view.camera.pixel_of(point.into(), SIZE).unwrap().map(|coordinate| coordinate as u32);
         let pick = self.renderer.pick(&mut self.world, &self.view, pixel, SIZE).unwrap();
         pick.wait(&self.world).unwrap().map(|picked| picked.body)
