@@ -83,9 +83,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let restless = (params.switches & SLEEPS) == 0u || own.alarm > 0u || own.overlaps > 0u;
         let pulled = any(drives[slot].acceleration != vec3f(0.0)) || any(body.torque != vec3f(0.0));
         state = doze(state, body.radius, restless, pulled);
-        if (state.flags & ASLEEP) == 0u {
-            atomicAdd(&control.awake, 1u);
-        }
+    } else if own.role == SLEEPER {
+        state = weigh(state, own.borne);
+    }
+    if body.kind == KIND_DYNAMIC && (state.flags & ASLEEP) == 0u {
+        atomicAdd(&control.awake, 1u);
     }
     states[slot] = state;
     // A force raises the alarm.

@@ -21,6 +21,10 @@ fn disturb(index: u32, body: u32, other: u32, towards: vec3f) {
     let rests_on = dot(towards, params.gravity) > 0.1 * length(params.gravity) && sum4(page[at(index, IMPULSES)]) > 0.0;
     let burdened = select(0u, select(max(state.burdened, 1u) - 1u, CARRY_REACH, woken || by_speed > 0u), rests_on);
     let alarm = select(max(by_speed, u32(nudged || carried + burdened > 0u)), MAX_ALARM, woken);
+    if (state.flags & ASLEEP) != 0u {
+        let load = sum4(page[at(index, IMPULSES)]) / params.h;
+        atomicAdd(&marks[body].borne, u32(round(min(load / max(state.load, 1e-20), 2.0) * LOAD_PARTS)));
+    }
     if alarm > 0u && props[other].kind == KIND_DYNAMIC {
         atomicMax(&marks[other].alarm, alarm);
         atomicMax(&marks[other].carried, carried);

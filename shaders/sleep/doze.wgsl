@@ -29,3 +29,13 @@ fn doze(before: State, radius: f32, restless: bool, pulled: bool) -> State {
     }
     return state;
 }
+
+// Wakes a sleeper whose support has crept away, or that has slowly been leant on.
+fn weigh(before: State, borne: u32) -> State {
+    var state = before;
+    if abs(f32(borne) / LOAD_PARTS - f32(state.load > 0.0)) > LOAD_TOLERANCE {
+        state.flags &= ~ASLEEP;
+        state.calm = 0.0;
+    }
+    return state;
+}

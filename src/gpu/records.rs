@@ -203,6 +203,8 @@ records! {
     /// What manifolds note about a body during a step. Each is a count or a maximum, so order cannot matter.
     Marks {
         role: u32, alarm: u32, carried: u32, burdened: u32,
+        /// A sleeper's present load, in `LOAD_PARTS`.
+        borne: u32,
         degree: u32, cursor: u32,
         overlaps: u32, deep_overlaps: u32, drivers: u32,
         /// The bits of the share of its shift to take back.

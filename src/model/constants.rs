@@ -55,6 +55,10 @@ shared_constants! {
     CALM_TIME: f64 = 0.5;
     /// A neighbour wakes a sleeper at this multiple of the calm speed.
     WAKE_RATIO: f64 = 3.0;
+    /// A sleeper wakes when its load differs by this share from what it fell asleep with.
+    LOAD_TOLERANCE: f64 = 0.01;
+    /// Loads are summed as integers, in parts of this many to that load.
+    LOAD_PARTS: f64 = 65536.0;
     /// How many contacts deep the hardest hit wakes bodies within its own step.
     MAX_ALARM: u32 = 6;
     /// For how many contacts bodies stay awake around a moving kinematic body, and below a stirring one.

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use super::Reference;
-use super::sleep::{Wakefulness, doze};
+use super::sleep::{Wakefulness, doze, weigh};
 use super::solve::{Mover, Outcome};
 use crate::model::BodyKind;
 use crate::model::command::{Fault, StepParams};
@@ -47,6 +47,8 @@ impl Reference {
                     mover.acceleration != DVec3::ZERO || props.torque != DVec3::ZERO,
                     params.dt,
                 );
+            } else if props.is_dynamic() {
+                weigh(motion, mark.borne);
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Reference;
 use crate::model::BodyKind;
 use crate::model::command::StepParams;
-use crate::model::constants::{CALM_SPEED, CALM_TIME, CARRY_REACH, MAX_ALARM, WAKE_RATIO};
+use crate::model::constants::{CALM_SPEED, CALM_TIME, CARRY_REACH, LOAD_TOLERANCE, MAX_ALARM, WAKE_RATIO};
 use crate::model::state::{Manifold, Motion, Props, flag};
 
 #[derive(Clone, Copy, Default)]
@@ -14,6 +14,8 @@ pub struct Wakefulness {
     pub alarm: u32,
     pub carried: u32,
     pub burdened: u32,
+    /// A sleeper's present load, over that which it fell asleep with.
+    pub borne: f64,
     /// Dynamic, and simulated in this step.
     pub awake: bool,
 }
@@ -51,6 +53,8 @@ impl Reference {
         let solid = self.manifolds.iter().filter(|manifold| !self.senses(manifold));
         let directed: Vec<(&Manifold, usize)> = solid.flat_map(|manifold| [(manifold, 0), (manifold, 1)]).collect();
         for &(manifold, side) in &directed {
+            let (own, h) = (manifold.bodies[side] as usize, params.dt / f64::from(params.substeps));
+            marks[own].borne += (manifold.impulses.element_sum() / h / self.motions[own].load.max(1e-20)).min(2.0);
             let given = self.disturbance(manifold, side, params);
             let target = &mut marks[manifold.bodies[1 - side] as usize];
             target.alarm = target.alarm.max(given.alarm);
@@ -86,7 +90,7 @@ impl Reference {
         let burden = if woken || by_speed > 0 { CARRY_REACH } else { motion.burdened.saturating_sub(1) };
         let burdened = if loaded && towards.dot(params.gravity) > 0.1 * params.gravity.length() { burden } else { 0 };
         let alarm = if woken { MAX_ALARM } else { by_speed.max(u32::from(nudged || carried + burdened > 0)) };
-        Wakefulness { alarm, carried, burdened, awake: false }
+        Wakefulness { alarm, carried, burdened, ..Wakefulness::default() }
     }
 }
 
@@ -112,5 +116,13 @@ pub fn doze(motion: &mut Motion, props: &Props, restless: bool, pulled: bool, dt
     } else {
         // It is starting to topple, or gliding on ice.
         (motion.calm, motion.calm_speed) = (CALM_TIME / 2.0, speed);
+    }
+}
+
+/// Wakes a sleeper whose support has crept away, or that has slowly been leant on.
+pub fn weigh(motion: &mut Motion, borne: f64) {
+    if (borne - f64::from(motion.load > 0.0)).abs() > LOAD_TOLERANCE {
+        motion.flags &= !flag::ASLEEP;
+        motion.calm = 0.0;
     }
 }

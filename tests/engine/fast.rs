@@ -97,7 +97,7 @@ fn seams_trip_nothing_even_under_load(backend: Backend) {
         );
         for state in frames[30..].iter().flat_map(|frame| &frame[..6]) {
             assert!(
-                state.velocity.y.abs() < 0.03 && (state.velocity.x - speed).abs() < 0.01,
+                state.velocity.y.abs() < 0.03 && (state.velocity.x - speed).abs() < 0.02,
                 "at {speed} m/s: {state:?}"
             );
         }

@@ -40,8 +40,16 @@ struct Solver<'a> {
 impl Solver<'_> {
     /// A pass over the manifolds, then a gather over the bodies.
     fn pass(&mut self, visit: impl Fn(&mut Row, [&Mover; 2]) + Sync) {
+        self.visit(visit);
+        self.gather();
+    }
+
+    fn visit(&mut self, visit: impl Fn(&mut Row, [&Mover; 2]) + Sync) {
+        self.rows.par_iter_mut().with_min_len(GRAIN).for_each(|row| visit(row, row.movers(&self.movers)));
+    }
+
+    fn gather(&mut self) {
         let Self { graph, movers, rows } = self;
-        rows.par_iter_mut().with_min_len(GRAIN).for_each(|row| visit(row, row.movers(movers)));
         movers.par_iter_mut().enumerate().with_min_len(GRAIN).for_each(|(body, mover)| {
             mover.gather(graph.of(body).map(|(row, side)| &rows[row].wrenches[side]));
         });
@@ -63,8 +71,9 @@ impl Reference {
         let mut solver = Solver { graph, rows: rows.collect(), movers };
 
         for _ in 0..params.substeps {
+            solver.visit(|row, movers| row.warm_start(movers, h));
             solver.movers.iter_mut().for_each(Mover::kick);
-            solver.pass(|row, movers| row.warm_start(movers, h));
+            solver.gather();
             for sweep in 1..=SWEEPS {
                 solver.pass(|row, movers| row.sweep(movers, sweep, h));
             }
