@@ -1,4 +1,20 @@
-//! Tumble.
+//! A 3D rigid-body engine that runs on the GPU through wgpu, checked against a CPU reference.
+//!
+//! Start with [`World`], [`Body`] and [`Shape`]. [`render`] draws a world from its own buffers, and [`compare`] checks
+//! the GPU against the reference. Units are SI, with y up.
+//!
+//! ```
+//! use tumble::{Body, Settings, Shape, World};
+//!
+//! let mut world = World::new(Settings::default())?;
+//! world.spawn(Body::fixed(Shape::Plane))?;
+//! let cubes = world.spawn_batch((0..5).map(|i| Body::dynamic(Shape::cube(1.0)).at([0.0, 0.5 + f64::from(i), 0.0])))?;
+//! for _ in 0..120 {
+//!     world.step()?;
+//! }
+//! assert!(world.state(cubes[4])?.asleep);
+//! # Ok::<(), tumble::Error>(())
+//! ```
 
 pub mod compare;
 mod gpu;
@@ -22,3 +38,7 @@ pub use model::{
     MassProperties, Material, Mesh, Part, Ray, RayHit, Result, Settings, Shape, Stats, Tuning, limits,
 };
 pub use world::{Backend, Energy, Readback, Snapshot, World, WorldBuilder};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
