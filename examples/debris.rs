@@ -168,7 +168,7 @@ pub fn play(count: u32, frames: u64) -> Result<Tally, Box<dyn Error>> {
         passes.blow(&mut encoder, &world.pose_buffers()?, &world.force_buffer()?);
         match world.record_step(&mut encoder) {
             // The device is behind. A game draws the old poses, and presenting the frame makes it wait, as here.
-            Err(tumble::Error::Busy) => drop(device.poll(wgpu::PollType::wait_indefinitely())?),
+            Err(tumble::Error::Busy) => device.poll(wgpu::PollType::wait_indefinitely()).map(|_| ())?,
             outcome => outcome?,
         }
         passes.draw(&mut encoder, &world.pose_buffers()?);

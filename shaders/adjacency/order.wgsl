@@ -1,7 +1,7 @@
 // Sorts a body's few entries by key: each goes after as many as precede it.
 //#use common/launch adjacency/key
 
-var<storage, read> workers: array<Worker>;
+var<storage, read> workers: array<vec3u>;
 var<storage, read> unsorted: array<vec4u>;
 var<storage, read_write> adjacency: array<u32>;
 
@@ -11,8 +11,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if place == NONE {
         return;
     }
-    let start = workers[place].start;
-    let end = start + workers[place].degree;
+    let worker = workers[place];
+    let start = worker.y;
+    let end = start + worker.z;
     for (var i = start; i < end; i++) {
         let entry = unsorted[i];
         var sorted = start;

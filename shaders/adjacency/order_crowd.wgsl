@@ -2,7 +2,7 @@
 // exchange puts the lesser first, so the list needs no padding to a power of two.
 //#use common/launch adjacency/key
 
-var<storage, read> workers: array<Worker>;
+var<storage, read> workers: array<vec3u>;
 var<storage, read_write> unsorted: array<vec4u>;
 var<storage, read_write> adjacency: array<u32>;
 
@@ -12,17 +12,17 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         return;
     }
     let worker = workers[params.bodies - 1u - group_index(group)];
-    for (var size = 2u; size < 2u * worker.degree; size *= 2u) {
+    for (var size = 2u; size < 2u * worker.z; size *= 2u) {
         for (var stride = size / 2u; stride > 0u; stride /= 2u) {
-            for (var pair = lane; pair / stride * 2u * stride < worker.degree; pair += WIDE_GROUP) {
+            for (var pair = lane; pair / stride * 2u * stride < worker.z; pair += WIDE_GROUP) {
                 let low = pair / stride * 2u * stride + pair % stride;
                 let high = low ^ select(stride, size - 1u, stride == size / 2u);
-                if high < worker.degree {
-                    let first = unsorted[worker.start + low];
-                    let second = unsorted[worker.start + high];
+                if high < worker.z {
+                    let first = unsorted[worker.y + low];
+                    let second = unsorted[worker.y + high];
                     if precedes(second.xyz, first.xyz) {
-                        unsorted[worker.start + low] = second;
-                        unsorted[worker.start + high] = first;
+                        unsorted[worker.y + low] = second;
+                        unsorted[worker.y + high] = first;
                     }
                 }
             }
@@ -30,7 +30,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             storageBarrier();
         }
     }
-    for (var i = worker.start + lane; i < worker.start + worker.degree; i += WIDE_GROUP) {
+    for (var i = worker.y + lane; i < worker.y + worker.z; i += WIDE_GROUP) {
         adjacency[i] = unsorted[i].w;
     }
 }

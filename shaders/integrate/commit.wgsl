@@ -1,5 +1,5 @@
 // Commits the step's poses and velocities. Nothing before this changes a body.
-//#use common/launch common/body sleep/awake sleep/doze
+//#use common/launch common/body common/marks sleep/awake sleep/doze
 
 var<storage, read> props: array<Props>;
 var<storage, read> marks: array<Marks>;
@@ -12,7 +12,7 @@ var<storage, read_write> control: AtomicControl;
 
 // Free motion is split into turns about principal axes, each solved exactly, so angular momentum is kept; the
 // solver's own turn is added to the part that a ball would make.
-fn tumble(before: State, body: Props, turn: vec3f) -> State {
+fn tumble(before: State, body: Props, turn: vec3f, dt: f32) -> State {
     var state = before;
     let moments = body.inverse_moments;
     if max3(moments) <= min3(moments) * 1.0001 {
@@ -24,17 +24,17 @@ fn tumble(before: State, body: Props, turn: vec3f) -> State {
     let middle = dot(moments, 1.0 - least - most);
     let start = multiply(state.rotation, body.principal);
     var momentum = rotate(conjugate(start), state.spin) / moments;
-    let as_ball = rotate(start, momentum) * (middle * params.dt);
+    let as_ball = rotate(start, momentum) * (middle * dt);
     // The splitting's error grows with the angle, so a fast spin takes several slices.
-    let slices = clamp(ceil(length(state.spin) * params.dt * 8.0), 1.0, 128.0);
+    let slices = clamp(ceil(length(state.spin) * dt * 8.0), 1.0, 128.0);
     var frame = start;
     for (var i = 0u; i < 3u * u32(slices); i++) {
         let axis = select(least * 0.5, most, i % 3u == 1u);
-        let part = turn_by(axis * (moments - middle) * momentum * (params.dt / slices));
+        let part = turn_by(axis * (moments - middle) * momentum * (dt / slices));
         frame = multiply(frame, part);
         momentum = rotate(conjugate(part), momentum);
     }
-    frame = normalize(multiply(turn_by(as_ball + turn - state.spin * params.dt), frame));
+    frame = normalize(multiply(turn_by(as_ball + turn - state.spin * dt), frame));
     state.rotation = multiply(frame, conjugate(body.principal));
     state.spin = rotate(frame, momentum * moments);
     return state;
@@ -57,9 +57,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var state = states[slot];
     if awake || own.role == DRIVER {
         let drift = drifts[slot];
-        state.velocity = velocities[slot].linear;
-        state.spin = velocities[slot].angular;
-        state = tumble(moved(state, drift.shift), body, drift.turn);
+        state.velocity = velocities[slot].linear.xyz;
+        state.spin = velocities[slot].angular.xyz;
+        state = tumble(moved(state, drift.shift), body, drift.turn, params.dt * share_kept(own));
         let sound = is_within(vec3f(state.cell) + state.offset, WORLD_RADIUS) && is_within(state.velocity, WORLD_RADIUS)
             && is_within(state.spin, WORLD_RADIUS) && is_within(state.rotation.xyz, 2.0);
         if !sound {
@@ -72,12 +72,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     state.flags &= ASLEEP | TANGLED;
     if awake {
-        let lifts = own.lifts;
-        state.lift = bitcast<vec3f>(vec3u(lifts[0], lifts[1], lifts[2])) - bitcast<vec3f>(vec3u(lifts[3], lifts[4], lifts[5]));
+        state.lift = lifts_in(own) * vec2f(1.0, -1.0);
         state.load = drifts[slot].load;
         state.carried = own.carried;
         state.burdened = own.burdened;
-        state.weight = velocities[slot].settled_weight;
+        state.weight = velocities[slot].angular.w;
         state.degree = own.degree;
         state.flags = select(0u, TANGLED, own.deep_overlaps >= TANGLE);
         let restless = (params.switches & SLEEPS) == 0u || own.alarm > 0u || own.overlaps > 0u;

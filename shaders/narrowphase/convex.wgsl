@@ -136,6 +136,13 @@ fn is_ghost(pair: Pair, closest: Closest) -> bool {
     return select(squarer.y, third.y, third.x > squarer.x) > 1e-3;
 }
 
+// A body whose centre is over the triangle does not hang over its edge, however deep it reaches: it has pierced it.
+fn is_over_triangle(solid: Solid, centre: vec3f) -> bool {
+    let c = solid.corners;
+    let p = (centre * solid.axes).xy;
+    return min3(vec3f(perp_dot(c[1] - c[0], p - c[0]), perp_dot(c[2] - c[1], p - c[1]), perp_dot(c[0] - c[2], p - c[2]))) >= 0.0;
+}
+
 fn collide(pair: Pair, old_normal: vec3f) -> Points {
     let closest = search(pair, old_normal);
     if !closest.found {
@@ -151,7 +158,13 @@ fn collide(pair: Pair, old_normal: vec3f) -> Points {
 
     reach = pair.margin - back;
     overlap_features(pair, frame, offset);
-    if ghost && least_gap < min(gap, 0.0) - 4.0 * pair.slop {
+    let pierced = ghost && gap < 0.0 && is_over_triangle(pair.a, offset);
+    if pierced && least_gap == HUGE {
+        let tip = (support(pair.b, -normal, 1.0) - normal * rounding(pair.b)) * frame;
+        let depth = dot(normal, offset) + tip.z;
+        add_candidate(vec4f(tip.xy, depth, tip.z - depth / 2.0));
+    }
+    if ghost && !pierced && least_gap < min(gap, 0.0) - 4.0 * pair.slop {
         // B hangs over this triangle's edge, and the neighbour holds it.
         return Points();
     }

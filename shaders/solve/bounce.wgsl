@@ -16,10 +16,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let velocity_b = velocities[row.bodies.y];
     copy_a = twist_of(velocity_a);
     copy_b = twist_of(velocity_b);
-    let a = inertias[row.bodies.x];
-    let b = inertias[row.bodies.y];
+    let a = inertia_of(row.bodies.x);
+    let b = inertia_of(row.bodies.y);
     let weights = vec2f(sides[2u * manifold].w, sides[2u * manifold + 1u].w);
-    let response = split(row, a, b, vec2f(velocity_a.weight, velocity_b.weight), weights, 1.0).normal;
+    let response = split(row, a, b, vec2f(velocity_a.linear.w, velocity_b.linear.w), weights, 1.0).normal;
 
     let bias = scratch[at(row.index, BIAS)];
     let before = scratch[at(row.index, REBOUND)];

@@ -1,5 +1,5 @@
 // A manifold's private copies of its bodies, each with a part of the mass (Tonge, Benevolenski and Voroshilov, 2012).
-//#use solve/output solve/inertia
+//#use solve/output
 
 var<storage, read> velocities: array<Velocity>;
 
@@ -50,7 +50,7 @@ fn response_of(row: Row, arm: vec3f, inertia: Inertia) -> Response {
 }
 
 fn scaled(inertia: Inertia, factor: f32) -> Inertia {
-    return Inertia(inertia.diagonal * factor, inertia.inverse_mass * factor, inertia.products * factor, inertia.crowding);
+    return Inertia(inertia.inverse_mass * factor, inertia.crowding, inertia.diagonal * factor, inertia.products * factor);
 }
 
 // Splits the bodies' masses by the manifold's share of their total weights, and returns the copies' joint response.

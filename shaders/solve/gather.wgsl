@@ -6,6 +6,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let place = item(id);
     if place != NONE {
         let worker = workers[place];
-        receive(worker.body, sum_entries(worker.start, worker.start + worker.degree, 1u));
+        receive(worker.x, sum_entries(worker.y, worker.y + worker.z, 1u));
     }
 }

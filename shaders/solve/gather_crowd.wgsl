@@ -9,7 +9,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         return;
     }
     let worker = workers[params.bodies - 1u - group_index(group)];
-    partial[lane] = sum_entries(worker.start + lane, worker.start + worker.degree, GROUP);
+    partial[lane] = sum_entries(worker.y + lane, worker.y + worker.z, GROUP);
     // The first lane needs every lane's sum.
     workgroupBarrier();
     if lane == 0u {
@@ -18,6 +18,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             sum.impulse += partial[i].impulse;
             sum.side += partial[i].side;
         }
-        receive(worker.body, sum);
+        receive(worker.x, sum);
     }
 }

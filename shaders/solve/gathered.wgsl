@@ -1,11 +1,10 @@
 // The bodies' side of a pass: sums what their manifolds handed them. The pass's file gives `receive`.
-//#use common/launch
+//#use common/launch solve/inertia
 
-var<storage, read> workers: array<Worker>;
+var<storage, read> workers: array<vec3u>;
 var<storage, read> adjacency: array<u32>;
-var<storage, read> impulses: array<Impulse>;
+var<storage, read> impulses: array<vec3f>;
 var<storage, read> sides: array<vec4f>;
-var<storage, read> inertias: array<Inertia>;
 
 struct Sum {
     impulse: vec3f,
@@ -17,8 +16,7 @@ fn sum_entries(start: u32, end: u32, stride: u32) -> Sum {
     var sum = Sum();
     for (var i = start; i < end; i += stride) {
         let entry = adjacency[i];
-        let impulse = impulses[entry / 2u];
-        sum.impulse += vec3f(impulse.x, impulse.y, impulse.z) * select(-1.0, 1.0, entry % 2u == 1u);
+        sum.impulse += impulses[entry / 2u] * select(-1.0, 1.0, entry % 2u == 1u);
         sum.side += sides[entry];
     }
     return sum;

@@ -37,7 +37,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let thickness = min(props[a].thickness, props[b].thickness);
 
     let depth = -min4(gaps);
-    let tangled = ((states[a].flags | states[b].flags) & TANGLED) != 0u;
+    let tangled = ((states[a].flags | states[b].flags) & TANGLED) != 0u && (row.flags & ANCHORED) == 0u;
     let overlap = max(select(min(page[at(index, NORMAL)].w - OVERLAP_LEAK * params.dt, depth), depth, tangled), 0.0);
     let loads = page[at(index, IMPULSES)];
     let rate = min(2.0 * params.dt, 1.0);

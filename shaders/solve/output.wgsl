@@ -1,8 +1,7 @@
 // What a manifold hands its bodies in a pass. Each gathers the shared impulse and its own side.
-//#use solve/row
+//#use solve/row solve/inertia
 
-var<storage, read> inertias: array<Inertia>;
-var<storage, read_write> impulses: array<Impulse>;
+var<storage, read_write> impulses: array<vec3f>;
 // A torque and a weight, at twice the manifold's index plus the side.
 var<storage, read_write> sides: array<vec4f>;
 
@@ -21,7 +20,7 @@ fn weights_for(load: vec4f, a: Inertia, b: Inertia) -> vec2f {
 
 fn output(row: Row, change: Twist, weights: vec2f) {
     let manifold = launch.first + row.index;
-    impulses[manifold] = Impulse(change.linear.x, change.linear.y, change.linear.z);
+    impulses[manifold] = change.linear;
     sides[2u * manifold] = vec4f(-change.angular - cross(row.arm_a, change.linear), weights.x);
     sides[2u * manifold + 1u] = vec4f(change.angular + cross(row.arm_b, change.linear), weights.y);
 }

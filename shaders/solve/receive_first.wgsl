@@ -14,8 +14,8 @@ fn driven(velocity: vec3f, acceleration: vec3f, damping: f32) -> vec3f {
 
 fn receive(body: u32, sum: Sum) {
     let drive = drives[body];
-    var velocity = velocities[body];
-    velocity.linear = driven(velocity.linear, drive.acceleration, drive.linear_damping);
-    velocity.angular = driven(velocity.angular, drive.angular_acceleration, drive.angular_damping);
-    velocities[body] = accelerated(body, velocity, sum);
+    let before = velocities[body];
+    let linear = driven(before.linear.xyz, drive.acceleration, drive.linear_damping);
+    let angular = driven(before.angular.xyz, drive.angular_acceleration, drive.angular_damping);
+    velocities[body] = accelerated(body, Velocity(vec4f(linear, 0.0), vec4f(angular, 0.0)), sum);
 }

@@ -58,7 +58,7 @@ fn lasting_share(normal: vec4f, shock: f32) -> f32 {
 }
 
 fn twist_of(velocity: Velocity) -> Twist {
-    return Twist(velocity.linear, velocity.angular);
+    return Twist(velocity.linear.xyz, velocity.angular.xyz);
 }
 
 fn movement_in(drift: Drift) -> Twist {

@@ -20,13 +20,15 @@ fn push_out(row: Row, inverse_masses: vec2f, thickness: f32) -> vec3f {
     let a = row.bodies.x;
     let b = row.bodies.y;
     var direction = row.normal;
+    var speed = PUSH_SPEED;
     if min(atomicLoad(&marks[a].deep_overlaps), atomicLoad(&marks[b].deep_overlaps)) >= TANGLE {
         // Normals would string a tangle out along one axis. It swells in all directions instead.
         let jitter = (scatter(b) - scatter(a)) * 0.01 * thickness;
         direction = normalize_or(page[at(row.index, BUILT_OFFSET)].xyz + jitter, row.normal);
+        speed = TANGLE_RATE * overlap;
     }
     let counts = vec2f(vec2u(atomicLoad(&marks[a].overlaps), atomicLoad(&marks[b].overlaps)));
-    return direction * (min(overlap, PUSH_SPEED * params.dt) / dot(counts, inverse_masses));
+    return direction * (min(overlap, min(speed * params.dt, thickness / 4.0)) / dot(counts, inverse_masses));
 }
 
 // The solver's points move in straight lines, so a fast body that it sets spinning can slip through a wall. This
@@ -34,7 +36,8 @@ fn push_out(row: Row, inverse_masses: vec2f, thickness: f32) -> vec3f {
 // that a kinematic body leaves over.
 fn guard(row: Row, a: Twist, b: Twist, inverse_masses: vec2f, gap: f32, thickness: f32) -> f32 {
     let depth = max(-dot(row.normal, row.arm_b), thickness / 2.0);
-    let allowed = select(max(depth + gap, 0.05 * depth) / 2.0, gap + depth / 2.0, gap > 0.0);
+    let clearance = depth + min(gap, 0.0);
+    let allowed = max(gap, 0.0) + select(0.05 * depth, clearance / 2.0, clearance > 0.0);
     let swept = select(vec3f(0.0), cross(a.angular, row.arm_a), length(a.angular) < 0.5);
     let excess = dot(row.normal, a.linear + swept - b.linear) - allowed;
     if excess <= 0.0 {
@@ -92,11 +95,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let a = movement_in(drifts[row.bodies.x]);
     let b = movement_in(drifts[row.bodies.y]);
     let moves = vec2f((vec2u(row.flags) & vec2u(MOVES_A, MOVES_B)) != vec2u(0u));
-    let inverse_masses = moves * vec2f(inertias[row.bodies.x].inverse_mass, inertias[row.bodies.y].inverse_mass);
+    let inverse_masses = moves * vec2f(inertias[row.bodies.x].first.x, inertias[row.bodies.y].first.x);
     let gaps = scratch[at(index, GAPS)];
     let thickness = scratch[at(index, SURFACE)].x;
     var push = push_out(row, inverse_masses, thickness);
-    let shove = guard(row, a, b, inverse_masses, min4(gaps), thickness);
+    let shove = guard(row, a, b, inverse_masses, min4(gaps) - page[at(index, NORMAL)].w, thickness);
 
     // Where one body is not dynamic, the other.
     let moves_b = (row.flags & MOVES_B) != 0u;

@@ -36,9 +36,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let k = f32(lap.number);
     let relaxation = RELAXATION * (8.0 * k - 4.0) / (2.0 * k + 1.0);
     let momentum = max((2.0 * k - 3.0) / (2.0 * k + 1.0), 0.0);
-    let a = inertias[row.bodies.x];
-    let b = inertias[row.bodies.y];
-    let response = split(row, a, b, vec2f(velocity_a.weight, velocity_b.weight), weights_for(old_normal, a, b), relaxation);
+    let a = inertia_of(row.bodies.x);
+    let b = inertia_of(row.bodies.y);
+    let response = split(row, a, b, vec2f(velocity_a.linear.w, velocity_b.linear.w), weights_for(old_normal, a, b), relaxation);
     let compliance = response.normal * (relaxation * min(RECOVERY * params.h, 1.0) / STIFFNESS);
     let softness = select(compliance, vec4f(0.0), bias > vec4f(0.0));
 

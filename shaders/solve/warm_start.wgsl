@@ -19,8 +19,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let recovery = max(gaps * min(RECOVERY, 1.0 / params.h), vec4f(-MAX_RECOVERY_SPEED));
     let bias = select(recovery, gaps / params.h, gaps > vec4f(0.0));
     scratch[at(index, BIAS)] = bias;
-    let a = inertias[row.bodies.x];
-    let b = inertias[row.bodies.y];
+    let a = inertia_of(row.bodies.x);
+    let b = inertia_of(row.bodies.y);
     let speeds = opening(row, twist_of(velocities[row.bodies.x]), twist_of(velocities[row.bodies.y]));
     let shock = max(-min4(speeds + max(bias, vec4f(0.0))) - SHOCK_SPEED, 0.0) / (a.inverse_mass + b.inverse_mass);
 

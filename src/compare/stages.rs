@@ -46,7 +46,7 @@ const RULES: [Rule; 5] = [
         unit: "relative",
         tolerance: 2e-3,
         ties: 0.002,
-        reason: "of 0.1 m/s plus the top speed; sweeps amplify f32 rounding, and a gap of zero may round to soft or hard",
+        reason: "of 0.1 m/s plus the top speed; sweeps amplify f32 rounding, most where a load is near zero",
     },
     Rule {
         name: "poses",

@@ -104,9 +104,9 @@ impl Room {
             of::<Pose>("previous_poses", bodies, Kept),
             of::<Vec2>("readings", bodies, Kept),
             of::<Marks>("marks", bodies, Dropped),
-            of::<Worker>("workers", bodies, Dropped),
+            of::<UVec4>("workers", bodies, Dropped),
             of::<Velocity>("velocities", bodies, Dropped),
-            of::<Inertia>("inertias", bodies, Dropped),
+            of::<PackedInertia>("inertias", bodies, Dropped),
             of::<Drift>("drifts", bodies, Dropped),
             of::<Drive>("drives", bodies.max(colliders), Dropped),
             of::<Collider>("colliders", colliders, Kept),
@@ -123,7 +123,7 @@ impl Room {
             of::<UVec4>("odd keys", manifolds, Kept),
             of::<u32>("solving", manifolds, Dropped),
             of::<[u32; 2]>("adjacency", manifolds, Dropped),
-            of::<Impulse>("impulses", manifolds, Dropped),
+            of::<Vec4>("impulses", manifolds, Dropped),
             of::<[Vec4; 2]>("sides", manifolds, Dropped),
         ];
         for set in &PAGE_SETS[..if self.scratch { 3 } else { 2 }] {

@@ -168,7 +168,7 @@ impl GpuEngine {
 
     pub fn poll(&mut self, wait: Wait, encoder: Option<&mut wgpu::CommandEncoder>) -> Result<(), Fault> {
         match wait {
-            Wait::No => drop(self.gpu.device().poll(wgpu::PollType::Poll).map_err(lost)?),
+            Wait::No => self.gpu.device().poll(wgpu::PollType::Poll).map(|_| ()).map_err(lost)?,
             Wait::Oldest => self.await_oldest()?,
         }
         self.gpu.health()?;

@@ -213,22 +213,19 @@ records! {
         lifts: [u32; 6],
     }
 
-    /// A moving body, and its range of the adjacency list.
-    Worker { body: u32, start: u32, degree: u32 }
+    // The solver's hot records are whole vectors, so that each is read in as few accesses as can be.
 
-    /// `weight` is the sum of the body's manifolds' weights, and `settled_weight` that sum before any bounce.
-    Velocity { linear: Vec3, weight: f32, angular: Vec3, settled_weight: f32 }
+    /// w: the sum of the body's manifolds' weights, and that sum before any bounce.
+    Velocity { linear: Vec4, angular: Vec4 }
 
-    /// Inverses, in world axes. The products are yz, zx and xy.
-    Inertia { diagonal: Vec3, inverse_mass: f32, products: Vec3, crowding: f32 }
+    /// Inverses, in world axes: the mass, the body's crowding, xx and xy; then yy, zz, yz and zx. A negative
+    /// crowding marks a body that is alike about all axes, whose second vector need not be read.
+    PackedInertia { first: Vec4, second: Vec4 }
 
     Drive { acceleration: Vec3, linear_damping: f32, angular_acceleration: Vec3, angular_damping: f32 }
 
     /// Movement since the step began. `slack` is how far the shift may leave the swept box.
     Drift { shift: Vec3, slack: f32, turn: Vec3, load: f32 }
-
-    /// Twelve bytes, where a vec3 would take sixteen.
-    Impulse { x: f32, y: f32, z: f32 }
 
     /// `model::command::Touch`.
     Touch {

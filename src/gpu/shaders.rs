@@ -29,6 +29,7 @@ files![
     "common/anchor",
     "common/body",
     "common/launch",
+    "common/marks",
     "common/math",
     "common/page",
     "common/touch",

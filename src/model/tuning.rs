@@ -139,12 +139,16 @@ fn columns(samples: &mut [Sample], width: f64) -> impl Iterator<Item = &[Sample]
 fn stack_load(samples: &mut [Sample], [thickness, width, _]: [f64; 3]) -> f64 {
     let mut worst = 0.0_f64;
     for column in columns(samples, width) {
-        let mut carried = 0.0;
+        let (mut carried, mut height, mut above) = (0.0, 0.0_f64, f64::MAX);
         for sample in column {
-            carried += sample.mass;
+            // Bodies born inside one another spread out, and do not stack.
+            if above - sample.place.z < sample.size[0] / 2.0 {
+                continue;
+            }
+            (carried, height, above) = (carried + sample.mass, height + 1.0, sample.place.z);
             worst = worst.max(carried / sample.mass / (STACK_LOAD * sample.size[0]));
         }
-        worst = worst.max((column.len() as f64 / COLUMN_HEIGHT).powi(3) * thickness / (width * width));
+        worst = worst.max((height / COLUMN_HEIGHT).powi(3) * thickness / (width * width));
     }
     worst
 }

@@ -22,7 +22,7 @@ impl Reference {
             let mover = &outcome.mover;
             if mark.awake || props.kind == BodyKind::Kinematic {
                 motion.place = motion.place.moved(mover.shift);
-                (motion.rotation, motion.spin) = rotate(props, motion.rotation, mover, params.dt);
+                (motion.rotation, motion.spin) = rotate(props, motion.rotation, mover, params.dt * outcome.kept);
                 motion.velocity = mover.velocity;
                 let reach = (motion.place.point().abs() + motion.velocity.abs() + motion.spin.abs()).element_sum();
                 if !(reach < WORLD_RADIUS && motion.rotation.is_finite()) {

@@ -6,6 +6,7 @@ crate::on_both_backends!(
     a_tray_carries_a_thousand_cubes_without_sagging,
     two_bodies_born_overlapping_part_without_speed,
     a_hundred_born_at_one_point_part_gently,
+    a_tangle_is_not_pushed_through_the_floor,
     thousands_born_at_one_point_are_refused_by_name,
 );
 
@@ -44,6 +45,14 @@ fn a_hundred_born_at_one_point_part_gently(backend: Backend) {
     }
     let contacts = world.read_contacts().unwrap().wait(&mut world).unwrap();
     assert_below(contacts.iter().map(|contact| -contact.gap).fold(0.0, f64::max), 0.005);
+}
+
+fn a_tangle_is_not_pushed_through_the_floor(backend: Backend) {
+    let thin_floor = Body::fixed(Shape::cuboid([50.0, 0.01, 50.0]));
+    let (mut world, _) = world(backend, awake(), vec![cube(1.0, [0.0, 0.6, 0.0]); 40].into_iter().chain([thin_floor]));
+    for _ in 0..20 {
+        assert!(run(&mut world, 10)[..40].iter().all(|state| state.position.y > 0.4));
+    }
 }
 
 fn thousands_born_at_one_point_are_refused_by_name(backend: Backend) {

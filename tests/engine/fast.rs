@@ -38,7 +38,7 @@ fn nothing_passes_a_thin_wall_at_300_m_s(backend: Backend) {
 fn fast_bodies_do_not_pass_each_other(backend: Backend) {
     let mut rng = fastrand::Rng::with_seed(2);
     let mut shot = |lane: usize, side: f64| {
-        let shape = if lane % 4 == 0 { Shape::sphere(0.05) } else { Shape::cube(0.1) };
+        let shape = if lane.is_multiple_of(4) { Shape::sphere(0.05) } else { Shape::cube(0.1) };
         let body = Body::dynamic(shape).at([side * (6.0 + rng.f64()), 100.0 * lane as f64, 0.0]).with_velocity([
             -300.0 * side,
             0.0,

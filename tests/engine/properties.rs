@@ -31,7 +31,7 @@ pub fn random_bodies(seed: u64) -> Vec<Body> {
             .with_angular_velocity(random_vector(&mut rng) * 5.0)
             .with_density(100.0 * 30.0_f64.powf(rng.f64()))
             .with_friction(rng.f64())
-            .with_restitution(if seed % 2 == 0 { 0.0 } else { 0.9 * rng.f64() })
+            .with_restitution(if seed.is_multiple_of(2) { 0.0 } else { 0.9 * rng.f64() })
     };
     (0..27).map(body).collect()
 }

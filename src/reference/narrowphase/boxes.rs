@@ -24,16 +24,20 @@ pub struct Axis {
 /// The up to 15 axes that can separate the solids' boxes, each pointing from A to B.
 pub fn axes<'a>(pair: &'a Pair) -> impl Iterator<Item = Axis> + 'a {
     let (a, b) = (pair.a.axes, pair.b.axes);
-    let faces = (0..6).map(move |i| if i < 3 { (Source::FaceOfA, a.col(i)) } else { (Source::FaceOfB, b.col(i - 3)) });
-    let edges = (0..9).filter_map(move |index| {
-        let cross = a.col(index / 3).cross(b.col(index % 3));
-        (cross.length_squared() >= 1e-4).then(|| (Source::Edges(index / 3, index % 3), cross.normalize()))
-    });
-    faces.chain(edges).map(|(source, direction)| {
+    (0..15).filter_map(move |index| {
+        let (source, direction) = match index {
+            0..3 => (Source::FaceOfA, a.col(index)),
+            3..6 => (Source::FaceOfB, b.col(index - 3)),
+            _ => {
+                let (i, j) = (index / 3 - 2, index % 3);
+                let cross = Some(a.col(i).cross(b.col(j))).filter(|cross| cross.length_squared() >= 1e-4)?;
+                (Source::Edges(i, j), cross.normalize())
+            }
+        };
         let normal = if direction.dot(pair.offset) < 0.0 { -direction } else { direction };
         let reach = |solid: &Solid| (solid.axes.transpose() * normal).abs().dot(solid.half);
         let gap = normal.dot(pair.offset) - reach(&pair.a) - reach(&pair.b);
-        Axis { source, normal, gap, change: normal.dot(pair.motion) }
+        Some(Axis { source, normal, gap, change: normal.dot(pair.motion) })
     })
 }
 

@@ -6,7 +6,7 @@
 use glam::DVec3;
 
 use super::features;
-use super::gjk::{gap_along, nearest};
+use super::gjk::{gap_along, nearest, support};
 use super::pair::{Kind, Pair, Solid};
 use super::patch::Patch;
 use crate::model::constants::SEARCH_ROUNDS;
@@ -39,7 +39,13 @@ pub fn collide(pair: &Pair, old_normal: Option<DVec3>) -> Option<Patch> {
     let back = -normal.dot(pair.motion) * time;
     let mut candidates = features::overlap(pair, normal, offset);
     let least = candidates.iter().map(|candidate| candidate.z).fold(f64::MAX, f64::min);
-    if ghost && least < gap.min(0.0) - 4.0 * pair.slop {
+    let pierced = ghost && gap < 0.0 && is_over_triangle(&pair.a, offset);
+    if pierced && candidates.is_empty() {
+        let depth = gap_along(pair, normal, offset);
+        let tip = support(&pair.b, -normal, 1.0) - normal * pair.b.rounding();
+        candidates.push(features::candidate(normal, tip - normal * depth, depth));
+    }
+    if ghost && !pierced && least < gap.min(0.0) - 4.0 * pair.slop {
         // B hangs over this triangle's edge, and the neighbour holds it.
         return None;
     }
@@ -146,4 +152,11 @@ fn is_ghost(pair: &Pair, normal: DVec3, on_a: DVec3) -> bool {
         let bend = bends[k];
         normal.dot(outward * (1.0 - bend * bend) - DVec3::Z * (2.0 * bend)) / (1.0 + bend * bend) > 1e-3
     })
+}
+
+/// A body whose centre is over the triangle does not hang over its edge, however deep it reaches: it has pierced it.
+fn is_over_triangle(solid: &Solid, centre: DVec3) -> bool {
+    let Kind::Triangle(corners, _) = solid.kind else { return false };
+    let local = solid.axes.transpose() * centre;
+    (0..3).all(|k| (corners[(k + 1) % 3] - corners[k]).cross(local - corners[k]).z >= 0.0)
 }

@@ -13,7 +13,7 @@ pub fn farthest(points: &[DVec3], direction: DVec3) -> usize {
 }
 
 /// The point of the core that lies farthest along `direction`, with the core shrunk by `scale`.
-fn support(solid: &Solid, direction: DVec3, scale: f64) -> DVec3 {
+pub fn support(solid: &Solid, direction: DVec3, scale: f64) -> DVec3 {
     let local = solid.axes.transpose() * direction;
     let (point, inside) = match &solid.kind {
         Kind::Triangle(corners, _) => (corners[farthest(corners, local)], corners.iter().sum::<DVec3>() / 3.0),

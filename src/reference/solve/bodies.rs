@@ -94,9 +94,9 @@ impl Mover {
         }
     }
 
-    /// With the share `kept` of its shift, and then moved by `push`, a mass times a distance.
+    /// With the share `kept` of its movement, and then moved by `push`, a mass times a distance.
     pub fn corrected(self, kept: f64, push: DVec3) -> Self {
-        Self { shift: self.shift * kept + push * self.inverse_mass, ..self }
+        Self { shift: self.shift * kept + push * self.inverse_mass, turn: self.turn * kept, ..self }
     }
 
     pub fn kick(&mut self) {

@@ -21,6 +21,8 @@ use row::Row;
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
     pub mover: Mover,
+    /// The share of its movement that the guard has left it.
+    pub kept: f64,
     pub lift: DVec3,
     pub load: f64,
     pub degree: u32,

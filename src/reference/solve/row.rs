@@ -16,6 +16,7 @@ pub struct Impulses {
 }
 
 impl Impulses {
+    #[inline(always)]
     pub fn plus(self, other: Self, scale: f64) -> Self {
         Self {
             normal: self.normal + other.normal * scale,
@@ -94,7 +95,7 @@ impl Row {
         row.responses = [0, 1].map(|side| row.response(movers[side], side, manifold.count as usize));
         row.shares = [0, 1].map(|side| share(movers[side], movers[1 - side]));
         row.approach = row.speeds(movers);
-        let tangled = state_a.has(flag::TANGLED) || state_b.has(flag::TANGLED);
+        let tangled = (state_a.has(flag::TANGLED) || state_b.has(flag::TANGLED)) && a.is_dynamic() && b.is_dynamic();
         row.offset(manifold, current_gaps(manifold, [state_a, state_b]), tangled, dt);
         row
     }
@@ -125,28 +126,34 @@ impl Row {
             (p + q) / 2.0 + (((p - q) / 2.0).powi(2) + couple(u, w).powi(2)).sqrt()
         };
         let lever = |i: usize| self.arms[side].cross(self.normal) - second * self.x[i] + first * self.y[i];
-        let entry = |i: usize, j: usize| mover.inverse_mass + couple(lever(i), lever(j));
-        let diagonal: [f64; 4] = std::array::from_fn(|j| entry(j, j));
+        let levers = [lever(0), lever(1), lever(2), lever(3)];
+        let mut normal = DVec4::ZERO;
+        for j in 0..count {
+            let spin = mover.inverse_inertia * levers[j];
+            let column = mover.inverse_mass + DVec4::from_array(levers.map(|lever| lever.dot(spin)));
+            normal += column * column / column[j];
+        }
         Response {
-            normal: DVec4::from_array(std::array::from_fn(|i| {
-                (0..count).map(|j| entry(i, j).powi(2) / diagonal[j]).sum()
-            })),
+            normal,
             tangent: mover.inverse_mass + largest(self.arms[side].cross(first), self.arms[side].cross(second)),
             twist: couple(self.normal, self.normal),
             rolling: largest(first, second),
         }
     }
 
+    #[inline(always)]
     pub fn movers<'a>(&self, movers: &'a [Mover]) -> [&'a Mover; 2] {
-        self.bodies.map(|body| &movers[body as usize])
+        [&movers[self.bodies[0] as usize], &movers[self.bodies[1] as usize]]
     }
 
     /// B's motion relative to A at the friction centre: linear, then angular.
+    #[inline(always)]
     pub fn relative(&self, [(linear_a, angular_a), (linear_b, angular_b)]: [(DVec3, DVec3); 2]) -> (DVec3, DVec3) {
         (linear_b + angular_b.cross(self.arms[1]) - linear_a - angular_a.cross(self.arms[0]), angular_b - angular_a)
     }
 
     /// Each point's part of a relative motion along the normal.
+    #[inline(always)]
     pub fn opening(&self, (linear, angular): (DVec3, DVec3)) -> DVec4 {
         linear.dot(self.normal) - self.x * angular.dot(self.tangents[1]) + self.y * angular.dot(self.tangents[0])
     }
@@ -160,25 +167,43 @@ impl Row {
         self.opening(self.relative(movers.map(|mover| (mover.shift, mover.turn))))
     }
 
-    /// The impulse, and the torque about the friction centre, that B receives.
+    /// A vector's parts along the two tangents.
+    #[inline(always)]
+    pub fn across(&self, vector: DVec3) -> DVec2 {
+        DVec2::new(vector.dot(self.tangents[0]), vector.dot(self.tangents[1]))
+    }
+
+    #[inline(always)]
+    pub fn along(&self, parts: DVec2) -> DVec3 {
+        self.tangents[0] * parts.x + self.tangents[1] * parts.y
+    }
+
+    /// The impulse, and the torque about the friction centre, that B receives from these normal impulses.
+    #[inline(always)]
+    pub fn pressure(&self, normal: DVec4) -> (DVec3, DVec3) {
+        (self.normal * normal.element_sum(), self.along(DVec2::new(normal.dot(self.y), -normal.dot(self.x))))
+    }
+
+    /// Likewise, from all of them.
+    #[inline(always)]
     pub fn resultant(&self, Impulses { normal, friction, rolling }: Impulses) -> (DVec3, DVec3) {
-        let [first, second] = self.tangents;
-        let impulse = self.normal * normal.element_sum() + first * friction.x + second * friction.y;
-        let tilt = first * (normal.dot(self.y) + rolling.x) + second * (rolling.y - normal.dot(self.x));
-        (impulse, tilt + self.normal * friction.z)
+        let (impulse, torque) = self.pressure(normal);
+        (impulse + self.along(friction.truncate()), torque + self.along(rolling) + self.normal * friction.z)
     }
 
     /// Hands both bodies a change of impulse, and the weight that `load` earns.
+    #[inline(always)]
     pub fn output(&mut self, change: Impulses, load: DVec4, movers: [&Mover; 2], h: f64) {
         let (impulse, torque) = self.resultant(change);
         // The load, in weights of the pair under a gravity of 10 m/s².
         let burden = load.element_sum() * (movers[0].inverse_mass + movers[1].inverse_mass) / (10.0 * h);
         let weight = IDLE_WEIGHT + burden.sqrt().min(MAX_LOAD_WEIGHT);
-        self.wrenches = [(0, -1.0), (1, 1.0)].map(|(side, sign): (usize, f64)| Wrench {
+        let wrench = |side: usize, sign: f64| Wrench {
             impulse: impulse * sign,
             torque: (torque + self.arms[side].cross(impulse)) * sign,
             weight: weight * self.shares[side],
-        });
+        };
+        self.wrenches = [wrench(0, -1.0), wrench(1, 1.0)];
     }
 
     pub fn tally(&mut self) {

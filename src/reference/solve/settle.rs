@@ -1,12 +1,13 @@
 //! Corrects positions after the solve, and leaves velocities alone.
 
 use glam::DVec3;
+use rayon::prelude::*;
 
 use super::bodies::Mover;
 use super::row::Row;
-use super::{Outcome, Solver};
+use super::{GRAIN, Outcome, Solver};
 use crate::model::BodyKind;
-use crate::model::constants::{PUSH_SPEED, TANGLE};
+use crate::model::constants::{PUSH_SPEED, TANGLE, TANGLE_RATE};
 use crate::reference::Reference;
 
 /// How many of a body's manifolds have overlap from birth, and how many of those are deep.
@@ -47,7 +48,12 @@ impl Reference {
                     (raise, lower) = (raise.max(lift), lower.min(lift));
                 }
             }
+            // Nothing is pushed into the static and kinematic bodies that hold it.
+            let faint = DVec3::splat(1e-3 * raise.max(-lower).max_element());
+            push = DVec3::select(raise.cmpgt(faint), push.max(DVec3::ZERO), push);
+            push = DVec3::select(lower.cmplt(-faint), push.min(DVec3::ZERO), push);
             Outcome {
+                kept,
                 mover: mover.corrected(kept, push),
                 lift: raise + lower,
                 load,
@@ -56,7 +62,7 @@ impl Reference {
                 tangled: overlaps[body].deep >= TANGLE,
             }
         };
-        movers.iter().enumerate().map(outcome).collect()
+        movers.par_iter().enumerate().with_min_len(GRAIN).map(outcome).collect()
     }
 }
 
@@ -66,14 +72,15 @@ fn push_out(row: &Row, movers: [&Mover; 2], overlaps: &[Overlaps], dt: f64) -> D
         return DVec3::ZERO;
     }
     let counts = row.bodies.map(|body| overlaps[body as usize]);
-    let mut direction = row.normal;
+    let (mut direction, mut speed) = (row.normal, PUSH_SPEED);
     if counts.iter().all(|count| count.deep >= TANGLE) {
         // Normals would string a tangle out along one axis. It swells in all directions instead.
         let jitter = (scatter(row.bodies[1]) - scatter(row.bodies[0])) * 0.01 * row.thickness;
         direction = (row.built_offset + jitter).normalize_or(row.normal);
+        speed = TANGLE_RATE * row.overlap;
     }
     let yielding: f64 = (0..2).map(|side| f64::from(counts[side].all) * movers[side].inverse_mass).sum();
-    direction * row.overlap.min(PUSH_SPEED * dt) / yielding
+    direction * row.overlap.min(speed * dt).min(row.thickness / 4.0) / yielding
 }
 
 /// A direction that depends on the slot alone, from the additive recurrence on the root of x⁴ = x + 1.
@@ -88,8 +95,9 @@ fn scatter(body: u32) -> DVec3 {
 /// This keeps B's centre on its own side: it gives the share of each body's shift to take back, and the distance
 /// that a kinematic body leaves over.
 fn guard(row: &Row, movers: [&Mover; 2]) -> ([f64; 2], f64) {
-    let (gap, depth) = (row.gaps.min_element(), (-row.normal.dot(row.arms[1])).max(row.thickness / 2.0));
-    let allowed = if gap > 0.0 { gap + depth / 2.0 } else { (depth + gap).max(0.05 * depth) / 2.0 };
+    let (gap, depth) = (row.gaps.min_element() - row.overlap, (-row.normal.dot(row.arms[1])).max(row.thickness / 2.0));
+    let clearance = depth + gap.min(0.0);
+    let allowed = gap.max(0.0) + if clearance > 0.0 { clearance / 2.0 } else { 0.05 * depth };
     let [a, b] = movers;
     let swept = if a.turn.length() < 0.5 { a.turn.cross(row.arms[0]) } else { DVec3::ZERO };
     let excess = row.normal.dot(a.shift + swept - b.shift) - allowed;

@@ -1,75 +1,83 @@
 //! One manifold's work in the passes of the solve.
 
-use glam::{DVec2, DVec3, DVec4};
+use glam::{DMat3, DVec2, DVec3, DVec4};
 
 use super::bodies::Mover;
 use super::row::{Impulses, Response, Row};
 use crate::model::command::StepParams;
 use crate::model::constants::{BOUNCE_PASSES, MAX_RECOVERY_SPEED, RECOVERY, RELAXATION, SHOCK_SPEED, STIFFNESS};
 
-/// A manifold's private copies of its bodies, each with a part of the mass.
+/// A manifold's private copies of its bodies, each with a part of the mass. Only their relative motion matters.
 struct Copies<'a> {
-    movers: [&'a Mover; 2],
-    velocities: [(DVec3, DVec3); 2],
-    /// The factor on each copy's inverse mass.
-    splits: [f64; 2],
+    row: &'a Row,
+    /// Of B relative to A, at the friction centre: linear, then angular.
+    motion: (DVec3, DVec3),
+    /// Scaled by the split.
+    inverse_mass: f64,
+    inverse_inertias: [DMat3; 2],
+    response: Response,
 }
 
 impl<'a> Copies<'a> {
-    fn new(row: &Row, movers: [&'a Mover; 2], relaxation: f64) -> Self {
+    #[inline(always)]
+    fn new(row: &'a Row, [a, b]: [&Mover; 2], relaxation: f64) -> Self {
         // A sleeper's total is old, and may leave this manifold out.
-        let splits = [0, 1].map(|side| (movers[side].weight / row.wrenches[side].weight).max(1.0) / relaxation);
-        Self { movers, velocities: movers.map(|mover| (mover.velocity, mover.spin)), splits }
-    }
-
-    fn apply(&mut self, row: &Row, change: Impulses) {
-        let (impulse, torque) = row.resultant(change);
-        for (side, sign) in [(0, -1.0), (1, 1.0)] {
-            let (mover, split) = (self.movers[side], sign * self.splits[side]);
-            self.velocities[side].0 += impulse * (mover.inverse_mass * split);
-            self.velocities[side].1 += mover.inverse_inertia * (torque + row.arms[side].cross(impulse)) * split;
+        let split = |mover: &Mover, side: usize| (mover.weight / row.wrenches[side].weight).max(1.0) / relaxation;
+        let (split_a, split_b, [of_a, of_b]) = (split(a, 0), split(b, 1), &row.responses);
+        Self {
+            row,
+            motion: row.relative([(a.velocity, a.spin), (b.velocity, b.spin)]),
+            inverse_mass: a.inverse_mass * split_a + b.inverse_mass * split_b,
+            inverse_inertias: [a.inverse_inertia * split_a, b.inverse_inertia * split_b],
+            response: Response {
+                normal: of_a.normal * split_a + of_b.normal * split_b,
+                tangent: of_a.tangent * split_a + of_b.tangent * split_b,
+                twist: of_a.twist * split_a + of_b.twist * split_b,
+                rolling: of_a.rolling * split_a + of_b.rolling * split_b,
+            },
         }
     }
 
-    fn response(&self, row: &Row) -> Response {
-        let ([a, b], [split_a, split_b]) = (row.responses, self.splits);
-        Response {
-            normal: a.normal * split_a + b.normal * split_b,
-            tangent: a.tangent * split_a + b.tangent * split_b,
-            twist: a.twist * split_a + b.twist * split_b,
-            rolling: a.rolling * split_a + b.rolling * split_b,
+    /// Gives B an impulse at the friction centre and a torque, and A their opposites.
+    #[inline(always)]
+    fn apply(&mut self, (impulse, torque): (DVec3, DVec3)) {
+        self.motion.0 += impulse * self.inverse_mass;
+        for (inverse_inertia, arm) in self.inverse_inertias.iter().zip(self.row.arms) {
+            let spin = *inverse_inertia * (torque + arm.cross(impulse));
+            self.motion = (self.motion.0 + spin.cross(arm), self.motion.1 + spin);
         }
     }
 
-    /// Updates all four normal impulses at once.
-    fn press(&mut self, row: &Row, impulses: &mut DVec4, response: DVec4, softness: DVec4) {
-        let error = row.opening(row.relative(self.velocities)) + row.bias + softness * *impulses;
-        let pressed = (*impulses - error / (response + softness)).max(DVec4::ZERO);
-        self.apply(row, Impulses { normal: pressed - *impulses, ..Impulses::default() });
+    /// All four normal impulses, updated at once.
+    #[inline(always)]
+    fn pressed(&self, impulses: DVec4, softness: DVec4) -> DVec4 {
+        let error = self.row.opening(self.motion) + self.row.bias + softness * impulses;
+        (impulses - error / (self.response.normal + softness)).max(DVec4::ZERO)
+    }
+
+    #[inline(always)]
+    fn press(&mut self, impulses: &mut DVec4, softness: DVec4) {
+        let pressed = self.pressed(*impulses, softness);
+        self.apply(self.row.pressure(pressed - *impulses));
         *impulses = pressed;
     }
 
     /// Friction, and then twist and rolling: together they would let a tower creep.
-    fn rub(&mut self, row: &Row, impulses: &mut Impulses, response: &Response) {
-        let across = |vector: DVec3| DVec2::new(vector.dot(row.tangents[0]), vector.dot(row.tangents[1]));
-        let (before, load) = (*impulses, impulses.normal.element_sum());
-        let slip = across(row.relative(self.velocities).0);
-        let sliding = (before.friction.truncate() - slip / response.tangent).clamp_length_max(row.friction * load);
-        self.apply(
-            row,
-            Impulses { friction: (sliding - before.friction.truncate()).extend(0.0), ..Impulses::default() },
-        );
+    #[inline(always)]
+    fn rub(&mut self, impulses: &mut Impulses) {
+        let (row, before, load) = (self.row, *impulses, impulses.normal.element_sum());
+        let slip = row.across(self.motion.0);
+        let sliding = (before.friction.truncate() - slip / self.response.tangent).clamp_length_max(row.friction * load);
+        self.apply((row.along(sliding - before.friction.truncate()), DVec3::ZERO));
 
-        let (spin, grip) =
-            (row.relative(self.velocities).1, row.friction * before.normal.dot(row.levers) + row.rolling * load);
-        let twist = (before.friction.z - spin.dot(row.normal) / response.twist).min(grip).max(-grip);
-        let rolling = (before.rolling - across(spin) / response.rolling).clamp_length_max(row.rolling * load);
-        let change = Impulses {
-            friction: DVec3::Z * (twist - before.friction.z),
-            rolling: rolling - before.rolling,
-            normal: DVec4::ZERO,
-        };
-        self.apply(row, change);
+        let (spin, resistance) = (self.motion.1, row.rolling * load);
+        let grip = row.friction * before.normal.dot(row.levers) + resistance;
+        let twist = (before.friction.z - spin.dot(row.normal) / self.response.twist).min(grip).max(-grip);
+        let mut rolling = DVec2::ZERO;
+        if resistance > 0.0 {
+            rolling = (before.rolling - row.across(spin) / self.response.rolling).clamp_length_max(resistance);
+        }
+        self.apply((DVec3::ZERO, row.normal * (twist - before.friction.z) + row.along(rolling - before.rolling)));
         (impulses.friction, impulses.rolling) = (sliding.extend(twist), rolling);
     }
 }
@@ -96,14 +104,13 @@ impl Row {
         let relaxation = RELAXATION * (8.0 * k - 4.0) / (2.0 * k + 1.0);
         let momentum = ((2.0 * k - 3.0) / (2.0 * k + 1.0)).max(0.0);
         let mut copies = Copies::new(self, movers, relaxation);
-        let response = copies.response(self);
-        let compliance = response.normal * (relaxation * (RECOVERY * h).min(1.0) / STIFFNESS);
+        let compliance = copies.response.normal * (relaxation * (RECOVERY * h).min(1.0) / STIFFNESS);
         let softness = DVec4::select(self.bias.cmpgt(DVec4::ZERO), DVec4::ZERO, compliance);
 
         let mut impulses = self.impulses.plus(self.change, momentum);
-        copies.press(self, &mut impulses.normal, response.normal, softness);
-        copies.rub(self, &mut impulses, &response);
-        copies.press(self, &mut impulses.normal, response.normal, softness);
+        copies.press(&mut impulses.normal, softness);
+        copies.rub(&mut impulses);
+        impulses.normal = copies.pressed(impulses.normal, softness);
         (self.change, self.impulses) = (impulses.plus(self.impulses, -1.0), impulses);
         self.output(self.change, impulses.normal, movers, h);
     }
@@ -124,9 +131,9 @@ impl Row {
 
     pub fn bounce(&mut self, movers: [&Mover; 2], h: f64) {
         let mut copies = Copies::new(self, movers, 1.0);
-        let (response, mut impulses) = (copies.response(self).normal, self.bounce);
+        let mut impulses = self.bounce;
         for _ in 0..BOUNCE_PASSES {
-            copies.press(self, &mut impulses, response, DVec4::ZERO);
+            copies.press(&mut impulses, DVec4::ZERO);
         }
         self.output(Impulses { normal: impulses - self.bounce, ..Impulses::default() }, impulses, movers, h);
         self.bounce = impulses;
