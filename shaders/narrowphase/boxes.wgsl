@@ -59,11 +59,13 @@ fn collide(pair: Pair, old_normal: vec3f) -> Points {
     );
     let time = select(0.0, min(latest, 1.0), hit);
     var best = Choice(-HUGE, 0u, vec3f(1.0, 0.0, 0.0), 0.0, 0.0, 1.0);
-    best = better(best, 0u, x.faces_a, hit, time, 0.0);
-    best = better(best, 1u, x.faces_b, hit, time, 0.1 * pair.slop);
-    best = better(best, 2u, x.edges_x, hit, time, 0.4 * pair.slop);
-    best = better(best, 3u, x.edges_y, hit, time, 0.4 * pair.slop);
-    best = better(best, 4u, x.edges_z, hit, time, 0.4 * pair.slop);
+    // A sunken body tilts at a seam, and its own face would make a hill of it. So the floor's faces are preferred.
+    let on_edge = 0.4 * pair.slop + pair.lifts.x + pair.lifts.y;
+    best = better(best, 0u, x.faces_a, hit, time, pair.lifts.x);
+    best = better(best, 1u, x.faces_b, hit, time, 0.1 * pair.slop + pair.lifts.y);
+    best = better(best, 2u, x.edges_x, hit, time, on_edge);
+    best = better(best, 3u, x.edges_y, hit, time, on_edge);
+    best = better(best, 4u, x.edges_z, hit, time, on_edge);
 
     let edge_a = vec3f(vec3u(best.source) == vec3u(2u, 3u, 4u));
     let of_b = pair.b.axes * best.axis;

@@ -74,20 +74,22 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     // A body sinks into what it stands on, and would meet the side of the next flush floor. So it is collided as
     // if raised clear, and the gaps are put back afterwards.
-    let lift = select(vec3f(0.0), states[bodies.y].lift - states[bodies.x].lift, (flags_in(head) & ANCHORED) != 0u);
+    let lifts = mat2x3f(states[bodies.x].lift, states[bodies.y].lift) * f32((flags_in(head) & ANCHORED) != 0u);
+    let lift = lifts[1] - lifts[0];
     var pair = pair_of(placed[key.x], placed[key.y], key.z);
     pair.offset += lift;
+    pair.lifts = vec2f(length(lifts[0]), length(lifts[1]));
     let points = collide(pair, old_normal.xyz);
     page[at(index, HEAD)] = vec4f(head.xyz, f32((flags_in(head) & ~POINT_COUNT) | points.count));
     if points.count == 0u {
         return;
     }
     let normal = points.normal;
-    let rise = dot(normal, lift);
-    // A round body that is passing an edge keeps its clearance, or it would trip on it.
-    let passing = is_round(pair.b.form) && (is_new || sum4(page[at(index, IMPULSES)]) <= 0.0);
+    // A round body is given as much again over the edge of a face that is level with its support, or it would trip.
+    let level = max3(abs(lift * pair.a.axes)) > 0.999 * length(lift);
+    let passing = is_round(pair.b.form) && level && max3(abs(normal * pair.a.axes)) < 0.999999;
     let used = vec4u(0u, 1u, 2u, 3u) < vec4u(points.count);
-    let gaps = select(vec4f(FAR), points.gaps - select(rise, 0.0, passing && rise < 0.9999 * length(lift)), used);
+    let gaps = select(vec4f(FAR), points.gaps + dot(normal, lift) * select(-1.0, 1.0, passing), used);
     let least_gap = min4(gaps);
 
     // Friction acts amid the points that touch, and fades out of those that are lifting off.

@@ -24,6 +24,8 @@ struct Pair {
     margin: f32,
     radius: f32,
     slop: f32,
+    // How far A and B have been lifted.
+    lifts: vec2f,
 }
 
 fn solid_of(collider: Placed) -> Solid {
@@ -74,5 +76,5 @@ fn pair_of(first: Placed, second: Placed, triangle: u32) -> Pair {
         a.arm -= offset;
     }
     let slop = min(min(0.01 * radius, 0.2 * half_thickness), 0.005);
-    return Pair(a, b, offset, second.motion - first.motion, margin, radius, slop);
+    return Pair(a, b, offset, second.motion - first.motion, margin, radius, slop, vec2f(0.0));
 }

@@ -25,7 +25,7 @@ fn push_out(row: Row, inverse_masses: vec2f, thickness: f32) -> vec3f {
         // Normals would string a tangle out along one axis. It swells in all directions instead.
         let jitter = (scatter(b) - scatter(a)) * 0.01 * thickness;
         direction = normalize_or(page[at(row.index, BUILT_OFFSET)].xyz + jitter, row.normal);
-        speed = TANGLE_RATE * overlap;
+        speed = max(speed, TANGLE_RATE * overlap);
     }
     let counts = vec2f(vec2u(atomicLoad(&marks[a].overlaps), atomicLoad(&marks[b].overlaps)));
     return direction * (min(overlap, min(speed * params.dt, thickness / 4.0)) / dot(counts, inverse_masses));

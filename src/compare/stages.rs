@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
-
 use super::{StageReport, percentile};
 use crate::model::constants::SKIN;
-use crate::model::state::{Manifold, Motion, flag, tangents};
+use crate::model::state::{Manifold, Motion, flag};
 use crate::reference::Reference;
 use crate::reference::bounds::Placed;
 
@@ -102,7 +100,7 @@ impl Errors {
             };
             self.0[1].push(((a.least_gap - b.least_gap).abs() / size, body));
             let load = a.impulses.element_sum().max(b.impulses.element_sum());
-            let carried = if load > 0.0 { stored_impulse(a).distance(stored_impulse(b)) / load } else { 0.0 };
+            let carried = if load > 0.0 { a.stored_impulse().distance(b.stored_impulse()) / load } else { 0.0 };
             self.0[2].push((a.normal.distance(b.normal).max(a.arms[1].distance(b.arms[1]) / size).max(carried), body));
         }
     }
@@ -144,9 +142,4 @@ impl Errors {
         };
         RULES.iter().zip(self.0).map(report).collect()
     }
-}
-
-fn stored_impulse(manifold: &Manifold) -> DVec3 {
-    let [first, second] = tangents(manifold.normal);
-    manifold.normal * manifold.impulses.element_sum() + first * manifold.friction.x + second * manifold.friction.y
 }

@@ -8,6 +8,7 @@ mod geometry;
 mod growth;
 mod kernels;
 mod public;
+mod queries;
 mod recorder;
 mod records;
 mod replies;
@@ -149,7 +150,7 @@ impl GpuEngine {
     pub fn warm_up(&mut self, params: &StepParams) -> Result<(), Fault> {
         self.make_room_for_step(params);
         let frame = self.frame.after(params);
-        let mut job = Job { ticket: self.next_ticket.wrapping_sub(1), ..self.job(Work::Step(*params), frame) };
+        let mut job = Job { ticket: self.next_ticket.wrapping_add(1 << 30), ..self.job(Work::Step(*params), frame) };
         self.record_from(None, self.jobs.len(), |engine, encoder, own| engine.record(&mut job, encoder, own))?;
         self.gpu.device().poll(wgpu::PollType::wait_indefinitely()).map_err(lost)?;
         Ok(())

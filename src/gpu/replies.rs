@@ -1,12 +1,13 @@
-//! Reads a confirmed job's downloads, in the reverse of the order in which `work` asked for them.
+//! Reads a confirmed job's downloads, in the reverse of the order in which they were recorded.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec4, Vec4};
 
 use super::constants::{NONE, POINT_COUNT, TOUCHING};
+use super::queries::copies_singly;
 use super::recorder::Downloads;
 use super::records::{self, Control};
-use super::work::{Work, copies_singly};
+use super::work::Work;
 use super::{GpuEngine, Job, convert};
 use crate::model::Result;
 use crate::model::command::{Hit, Query, Reply, StepParams, StepReport};

@@ -47,7 +47,7 @@ shared_constants! {
     OVERLAP_LEAK: f64 = 0.25;
     /// A body is tangled if it has this many birth overlaps deeper than a tenth of the thickness.
     TANGLE: u32 = 3;
-    /// The rate at which a tangle's overlaps are undone, 1/s. At one speed for all, only its rim would move.
+    /// The rate at which a tangle's deep overlaps are undone, 1/s. At one speed for all, only its rim would move.
     TANGLE_RATE: f64 = 8.0;
     /// The most that the sag limiter lifts a contact, m.
     MAX_SAG_LIFT: f64 = 0.0025;

@@ -190,6 +190,14 @@ pub struct Manifold {
     pub sag: f64,
 }
 
+impl Manifold {
+    /// What B receives in one substep.
+    pub fn stored_impulse(&self) -> DVec3 {
+        let [first, second] = tangents(self.normal);
+        self.normal * self.impulses.element_sum() + first * self.friction.x + second * self.friction.y
+    }
+}
+
 /// Two unit vectors that complete a right-handed frame, after Duff et al. (2017). The seam lies at y = −0.6,
 /// away from the normals of floors and walls. Snapshots depend on this choice.
 pub fn tangents(normal: DVec3) -> [DVec3; 2] {

@@ -16,7 +16,7 @@ use std::time::Instant;
 use glam::DVec3;
 
 use crate::model::command::{Collider, Command, Fault, Query, Reply, StepParams, StepReport, Touch};
-use crate::model::state::{Dynamics, Manifold, Motion, Props, flag, tangents};
+use crate::model::state::{Dynamics, Manifold, Motion, Props, flag};
 
 #[derive(Clone, Default)]
 pub struct Reference {
@@ -139,11 +139,7 @@ impl Reference {
 
     /// A sleeper's manifold goes on bearing what it bore in its last substep.
     fn step_impulse(&self, index: usize) -> DVec3 {
-        self.step_impulses[index].unwrap_or_else(|| {
-            let Manifold { normal, impulses, friction, .. } = self.manifolds[index];
-            let [first, second] = tangents(normal);
-            (normal * impulses.element_sum() + first * friction.x + second * friction.y) * f64::from(self.substeps)
-        })
+        self.step_impulses[index].unwrap_or_else(|| self.manifolds[index].stored_impulse() * f64::from(self.substeps))
     }
 
     fn touch(&self, manifold: &Manifold, impulse: DVec3) -> Touch {

@@ -49,12 +49,13 @@ pub fn collide(pair: &Pair) -> Option<Patch> {
     let closing = axes.iter().filter(|axis| hit && axis.gap > 0.0 && axis.change < 0.0);
     let time = closing.map(|axis| axis.gap / -axis.change).fold(0.0, f64::max).min(1.0);
     let score = |axis: &Axis| {
+        // A sunken body tilts at a seam, and its own face would make a hill of it. So the floor's faces are preferred.
         let penalty = match axis.source {
-            Source::FaceOfA => 0.0,
-            Source::FaceOfB => 0.1,
-            Source::Edges(..) => 0.4,
+            Source::FaceOfA => pair.lifts[0],
+            Source::FaceOfB => 0.1 * pair.slop + pair.lifts[1],
+            Source::Edges(..) => 0.4 * pair.slop + pair.lifts[0] + pair.lifts[1],
         };
-        (if hit { axis.gap + time * axis.change } else { worst_gap(axis) }) - penalty * pair.slop
+        (if hit { axis.gap + time * axis.change } else { worst_gap(axis) }) - penalty
     };
     let axis = axes.iter().reduce(|best, next| if score(next) > score(best) { next } else { best })?;
 

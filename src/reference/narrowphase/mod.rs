@@ -65,18 +65,16 @@ impl Reference {
 
         // A body sinks into what it stands on, and would meet the side of the next flush floor. So it is
         // collided as if raised clear, and the gaps are put back afterwards.
-        let lift = match placed.map(|collider| self.body(collider.body).0.is_dynamic()) {
-            [true, true] => DVec3::ZERO,
-            _ => states[1].lift - states[0].lift,
-        };
-        pair.offset += lift;
+        let anchored = placed.iter().any(|collider| !self.body(collider.body).0.is_dynamic());
+        let lifts = states.map(|state| if anchored { state.lift } else { DVec3::ZERO });
+        let lift = lifts[1] - lifts[0];
+        (pair.offset, pair.lifts) = (pair.offset + lift, lifts.map(DVec3::length));
         let mut patch = match (&pair.a.kind, &pair.b.kind) {
             (Kind::Box, Kind::Box) => boxes::collide(&pair),
             (Kind::Box | Kind::Sphere, Kind::Sphere) => spheres::collide(&pair),
             _ => convex::collide(&pair, old.map(|old| old.normal)),
         }?;
-        let loaded = old.is_some_and(|old| old.impulses.element_sum() > 0.0);
-        patch.lower(lift, pair.b.is_round() && !loaded);
+        patch.lower(lift, &pair);
         let bodies = placed.map(|collider| collider.body);
         Some(Manifold { key, bodies, touching, ..manifold::build(&patch, &pair, states, old.as_ref(), params.dt) })
     }

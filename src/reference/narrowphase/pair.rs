@@ -41,6 +41,8 @@ pub struct Pair<'a> {
     pub radius: f64,
     /// The length that all tolerances are shares of.
     pub slop: f64,
+    /// How far A and B have been lifted.
+    pub lifts: [f64; 2],
 }
 
 impl<'a> Solid<'a> {
@@ -98,6 +100,6 @@ impl<'a> Pair<'a> {
             a.arm = between + b.arm - a.axes.y_axis * (height + a.half.y);
         }
         let slop = (0.01 * radius).min(0.2 * half_thickness).min(0.005);
-        Self { offset: between + b.arm - a.arm, a, b, motion, travel, margin, radius, slop }
+        Self { offset: between + b.arm - a.arm, a, b, motion, travel, margin, radius, slop, lifts: [0.0; 2] }
     }
 }

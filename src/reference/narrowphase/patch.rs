@@ -2,6 +2,7 @@
 
 use glam::{DVec3, DVec4, Vec3Swizzles};
 
+use super::pair::Pair;
 use crate::model::constants::FAR;
 
 pub struct Patch {
@@ -25,13 +26,14 @@ impl Patch {
         (patch.count > 0).then_some(patch)
     }
 
-    /// Undoes a lift. A round body that is `passing` an edge keeps its clearance, or it would trip on it.
-    pub fn lower(&mut self, lift: DVec3, passing: bool) {
-        let rise = self.normal.dot(lift);
+    /// Undoes a lift. A round body is given as much again over the edge of a face that is level with its support, or it
+    /// would trip.
+    pub fn lower(&mut self, lift: DVec3, pair: &Pair) {
+        let along_face = |vector: DVec3| (pair.a.axes.transpose() * vector).abs().max_element();
+        let passing =
+            pair.b.is_round() && along_face(lift) > 0.999 * lift.length() && along_face(self.normal) < 0.999999;
         self.offset -= lift;
-        if !passing || rise >= 0.9999 * lift.length() {
-            self.gaps -= rise;
-        }
+        self.gaps += self.normal.dot(lift) * if passing { 1.0 } else { -1.0 };
     }
 }
 

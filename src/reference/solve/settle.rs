@@ -77,7 +77,7 @@ fn push_out(row: &Row, movers: [&Mover; 2], overlaps: &[Overlaps], dt: f64) -> D
         // Normals would string a tangle out along one axis. It swells in all directions instead.
         let jitter = (scatter(row.bodies[1]) - scatter(row.bodies[0])) * 0.01 * row.thickness;
         direction = (row.built_offset + jitter).normalize_or(row.normal);
-        speed = TANGLE_RATE * row.overlap;
+        speed = speed.max(TANGLE_RATE * row.overlap);
     }
     let yielding: f64 = (0..2).map(|side| f64::from(counts[side].all) * movers[side].inverse_mass).sum();
     direction * row.overlap.min(speed * dt).min(row.thickness / 4.0) / yielding
