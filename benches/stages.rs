@@ -1,7 +1,5 @@
 //! Each stage's time in a pile of boxes, on both backends: `cargo bench --bench stages`.
 
-#![expect(missing_docs, reason = "criterion generates a public function")]
-
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};

@@ -1,7 +1,5 @@
 //! Whether triangles that lie away from the bodies cost anything: `cargo bench --bench terrain`.
 
-#![expect(missing_docs, reason = "criterion generates a public function")]
-
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};

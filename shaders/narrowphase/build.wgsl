@@ -84,10 +84,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if points.count == 0u {
         return;
     }
-    let normal = points.normal;
-    // A round body is given as much again over the edge of a face that is level with its support, or it would trip.
-    let level = max3(abs(lift * pair.a.axes)) > 0.999 * length(lift);
-    let passing = is_round(pair.b.form) && level && max3(abs(normal * pair.a.axes)) < 0.999999;
+    // Over a face that is level with its support, a round body takes that face's normal exactly. Over the face's edge
+    // it is given as much lift again, or it would trip.
+    let level = is_round(pair.b.form) && max3(abs(lift * pair.a.axes)) > 0.999 * length(lift);
+    let local = points.normal * pair.a.axes;
+    let passing = level && max3(abs(local)) < 0.999999;
+    let normal = select(points.normal, pair.a.axes * (largest_axis(abs(local)) * signs(local)), level && !passing);
     let used = vec4u(0u, 1u, 2u, 3u) < vec4u(points.count);
     let gaps = select(vec4f(FAR), points.gaps + dot(normal, lift) * select(-1.0, 1.0, passing), used);
     let least_gap = min4(gaps);
@@ -105,7 +107,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         old = inherit(index, old_normal.xyz, normal, arm_b, x, y, used);
     }
     // The solver takes one step's leak off again.
-    let overlap = select(old_normal.w, OVERLAP_LEAK * params.dt - least_gap, is_new && least_gap < -pair.slop);
+    let born_deep = is_new && least_gap < -pair.slop - length(lift);
+    let overlap = select(old_normal.w, OVERLAP_LEAK * params.dt - least_gap, born_deep);
     page[at(index, NORMAL)] = vec4f(normal, overlap);
     page[at(index, ARM_A)] = vec4f(centre + points.offset - lift + pair.a.arm, old.sag);
     page[at(index, ARM_B)] = vec4f(arm_b, old.rolling.x);

@@ -158,7 +158,7 @@ fn collide(pair: Pair, old_normal: vec3f) -> Points {
 
     reach = pair.margin - back;
     overlap_features(pair, frame, offset);
-    let pierced = ghost && gap < 0.0 && is_over_triangle(pair.a, offset);
+    let pierced = ghost && gap < -0.5 * min3(pair.b.half_size) && is_over_triangle(pair.a, offset);
     if pierced && least_gap == HUGE {
         let tip = (support(pair.b, -normal, 1.0) - normal * rounding(pair.b)) * frame;
         let depth = dot(normal, offset) + tip.z;

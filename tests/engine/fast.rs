@@ -95,9 +95,12 @@ fn seams_trip_nothing_even_under_load(backend: Backend) {
             movers.map(|body| body.with_velocity([speed, 0.0, 0.0])).into_iter().chain(tiles),
             150,
         );
-        // Each new tile starts with no stored impulse, so the loaded stack wobbles. A trip would cost most of the speed.
-        for state in frames[30..].iter().flat_map(|frame| &frame[..6]) {
-            assert!(state.velocity.distance(DVec3::X * speed) < 0.02 + 0.01 * speed, "at {speed} m/s: {state:?}");
+        for frame in &frames[30..] {
+            for state in [0, 1, 3, 4, 5].map(|body| &frame[body]) {
+                assert!(state.velocity.distance(DVec3::X * speed) < 0.02 + 0.01 * speed, "at {speed} m/s: {state:?}");
+            }
+            // Each new tile starts with no stored impulse, so the light cube rocks. It must stay under its load.
+            assert_near(frame[2].position.x, frame[3].position.x, 0.02);
         }
     }
 }

@@ -39,7 +39,7 @@ pub fn collide(pair: &Pair, old_normal: Option<DVec3>) -> Option<Patch> {
     let back = -normal.dot(pair.motion) * time;
     let mut candidates = features::overlap(pair, normal, offset);
     let least = candidates.iter().map(|candidate| candidate.z).fold(f64::MAX, f64::min);
-    let pierced = ghost && gap < 0.0 && is_over_triangle(&pair.a, offset);
+    let pierced = ghost && gap < -0.5 * pair.b.half.min_element() && is_over_triangle(&pair.a, offset);
     if pierced && candidates.is_empty() {
         let depth = gap_along(pair, normal, offset);
         let tip = support(&pair.b, -normal, 1.0) - normal * pair.b.rounding();

@@ -51,7 +51,7 @@ pub fn build(patch: &Patch, pair: &Pair, states: [&Motion; 2], old: Option<&Mani
     match old {
         Some(old) => inherit(&mut new, old),
         // The solver takes one step's leak off again.
-        None if least_gap < -pair.slop => new.overlap = OVERLAP_LEAK * dt - least_gap,
+        None if least_gap < -pair.slop - pair.lifts[0] - pair.lifts[1] => new.overlap = OVERLAP_LEAK * dt - least_gap,
         None => {}
     }
     new

@@ -26,12 +26,15 @@ impl Patch {
         (patch.count > 0).then_some(patch)
     }
 
-    /// Undoes a lift. A round body is given as much again over the edge of a face that is level with its support, or it
-    /// would trip.
+    /// Undoes a lift. Over a face that is level with its support, a round body takes that face's normal exactly. Over
+    /// the face's edge it is given as much lift again, or it would trip.
     pub fn lower(&mut self, lift: DVec3, pair: &Pair) {
-        let along_face = |vector: DVec3| (pair.a.axes.transpose() * vector).abs().max_element();
-        let passing =
-            pair.b.is_round() && along_face(lift) > 0.999 * lift.length() && along_face(self.normal) < 0.999999;
+        let [local_lift, local] = [lift, self.normal].map(|vector| pair.a.axes.transpose() * vector);
+        let level = pair.b.is_round() && local_lift.abs().max_element() > 0.999 * lift.length();
+        let (axis, passing) = (local.abs().max_position(), level && local.abs().max_element() < 0.999999);
+        if level && !passing {
+            self.normal = pair.a.axes.col(axis) * local[axis].signum();
+        }
         self.offset -= lift;
         self.gaps += self.normal.dot(lift) * if passing { 1.0 } else { -1.0 };
     }
