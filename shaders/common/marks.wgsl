@@ -6,8 +6,3 @@ fn lifts_in(own: Marks) -> mat2x3f {
     let down = vec3u(own.lifts[3], own.lifts[4], own.lifts[5]);
     return mat2x3f(bitcast<vec3f>(up), bitcast<vec3f>(down));
 }
-
-// The share of its movement that the guard has left it.
-fn share_kept(own: Marks) -> f32 {
-    return 1.0 - bitcast<f32>(own.cut);
-}

@@ -12,13 +12,15 @@ var<storage, read_write> control: AtomicControl;
 
 // Free motion is split into turns about principal axes, each solved exactly, so angular momentum is kept; the
 // solver's own turn is added to the part that a ball would make.
-fn tumble(before: State, body: Props, turn: vec3f, dt: f32) -> State {
+fn tumble(before: State, body: Props, turn: vec3f) -> State {
     var state = before;
     let moments = body.inverse_moments;
     if max3(moments) <= min3(moments) * 1.0001 {
         state.rotation = normalize(multiply(turn_by(turn), state.rotation));
         return state;
     }
+    // Spin from a bounce, or that the guard has cut short, has not acted for the whole step.
+    let dt = clamp(dot(turn, state.spin) / max(dot(state.spin, state.spin), 1e-30), 0.0, params.dt);
     let least = largest_axis(-moments);
     let most = largest_axis(moments);
     let middle = dot(moments, 1.0 - least - most);
@@ -59,7 +61,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let drift = drifts[slot];
         state.velocity = velocities[slot].linear.xyz;
         state.spin = velocities[slot].angular.xyz;
-        state = tumble(moved(state, drift.shift), body, drift.turn, params.dt * share_kept(own));
+        state = tumble(moved(state, drift.shift), body, drift.turn);
         let sound = is_within(vec3f(state.cell) + state.offset, WORLD_RADIUS) && is_within(state.velocity, WORLD_RADIUS)
             && is_within(state.spin, WORLD_RADIUS) && is_within(state.rotation.xyz, 2.0);
         if !sound {

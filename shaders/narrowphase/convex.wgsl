@@ -63,8 +63,9 @@ fn search(pair: Pair, old_normal: vec3f) -> Closest {
     let tolerance = 2e-3 * pair.slop;
     let clearance = 4.0 * pair.slop;
     let radii = rounding(pair.a) + rounding(pair.b);
+    let own_side = facing(pair.a, pair.offset);
     // The old normal is only a seed, so it is marked down until anything as good replaces it.
-    var seeds = mat3x3f(facing(pair.a, pair.offset), -facing(pair.b, -pair.offset), old_normal);
+    var seeds = mat3x3f(own_side, -facing(pair.b, -pair.offset), old_normal);
     var penalties = vec3f(0.0, tolerance, select(HUGE, 0.1 * pair.slop, any(old_normal != vec3f(0.0))));
     var normal = seeds[0];
     var gap = -HUGE;
@@ -109,6 +110,10 @@ fn search(pair: Pair, old_normal: vec3f) -> Closest {
         // Conservative advancement: nothing can touch before the separating plane is reached.
         time += gap / closing;
         gap = 0.0;
+    }
+    // A lopsided hull that has pierced a thin wall may get out sooner on the far side. It goes back to its centre's.
+    if gap < -clearance && dot(normal, own_side) < -0.999 {
+        normal = -normal;
     }
     return Closest(true, normal, time, on_a);
 }
@@ -158,14 +163,23 @@ fn collide(pair: Pair, old_normal: vec3f) -> Points {
 
     reach = pair.margin - back;
     overlap_features(pair, frame, offset);
-    let pierced = ghost && gap < -0.5 * min3(pair.b.half_size) && is_over_triangle(pair.a, offset);
-    if pierced && least_gap == HUGE {
+    let over = ghost && is_over_triangle(pair.a, offset);
+    let pierced = over && gap < -0.5 * min3(pair.b.half_size);
+    // B hangs over this triangle's edge, and the neighbour holds it.
+    let hanging = ghost && !pierced && least_gap < min(gap, 0.0) - 4.0 * pair.slop;
+    if over {
         let tip = (support(pair.b, -normal, 1.0) - normal * rounding(pair.b)) * frame;
         let depth = dot(normal, offset) + tip.z;
-        add_candidate(vec4f(tip.xy, depth, tip.z - depth / 2.0));
+        let leeway = dot(normal, offset) / 2.0;
+        if pierced && least_gap == HUGE {
+            add_candidate(vec4f(tip.xy, depth, tip.z - depth / 2.0));
+        }
+        if !pierced && depth < -4.0 * pair.slop && (hanging || least_gap > leeway) {
+            // If B has pierced that neighbour, nothing holds it. Its centre, at least, must not follow.
+            return one_point(normal, offset, -1.5 * leeway * normal, leeway + back);
+        }
     }
-    if ghost && !pierced && least_gap < min(gap, 0.0) - 4.0 * pair.slop {
-        // B hangs over this triangle's edge, and the neighbour holds it.
+    if hanging {
         return Points();
     }
     if !ghost && least_gap > gap + 0.1 * pair.slop {

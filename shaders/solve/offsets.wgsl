@@ -1,6 +1,8 @@
 // Once a step: hides overlap from birth, which the push-out undoes, and lets thin parts float up out of their sag.
 //#use solve/row narrowphase/movement
 
+var<storage, read> keys: array<vec4u>;
+var<storage, read> placed: array<Placed>;
 var<storage, read> states: array<State>;
 var<storage, read> props: array<Props>;
 var<storage, read_write> page: array<vec4f>;
@@ -52,6 +54,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     page[at(index, NORMAL)].w = overlap;
     page[at(index, ARM_A)].w = sag;
     scratch[at(index, GAPS)] = gaps + overlap - sag;
+
+    // The contact lies midway between the surfaces, in whatever pose was collided. So the centre's heights over it, by
+    // way of each body's arm, sum to twice the depth and the gap.
+    let arm = placed[keys[launch.first + index].y].arm;
+    let heights = dot(row.normal, offset_between(row.bodies) + 2.0 * arm - row.arm_a - row.arm_b);
+    scratch[at(index, PART)] = vec4f(arm, max((heights + depth) / 2.0, thickness / 8.0));
 
     var rolling = 0.0;
     if ROLLING {

@@ -1,5 +1,5 @@
 // Works out the corrections of position that follow the solve, and each manifold's impulse over the step.
-//#use solve/output
+//#use solve/output solve/guard
 
 var<storage, read> drifts: array<Drift>;
 var<storage, read_write> page: array<vec4f>;
@@ -29,32 +29,6 @@ fn push_out(row: Row, inverse_masses: vec2f, thickness: f32) -> vec3f {
     }
     let counts = vec2f(vec2u(atomicLoad(&marks[a].overlaps), atomicLoad(&marks[b].overlaps)));
     return direction * (min(overlap, min(speed * params.dt, thickness / 4.0)) / dot(counts, inverse_masses));
-}
-
-// The solver's points move in straight lines, so a fast body that it sets spinning can slip through a wall. This
-// keeps B's centre on its own side: it marks the share of each body's shift to take back, and returns the distance
-// that a kinematic body leaves over.
-fn guard(row: Row, a: Twist, b: Twist, inverse_masses: vec2f, gap: f32, thickness: f32) -> f32 {
-    let depth = max(-dot(row.normal, row.arm_b), thickness / 2.0);
-    let clearance = depth + min(gap, 0.0);
-    let allowed = max(gap, 0.0) + select(0.05 * depth, clearance / 2.0, clearance > 0.0);
-    let swept = select(vec3f(0.0), cross(a.angular, row.arm_a), length(a.angular) < 0.5);
-    let excess = dot(row.normal, a.linear + swept - b.linear) - allowed;
-    if excess <= 0.0 {
-        return 0.0;
-    }
-    let towards = vec2f(dot(row.normal, a.linear), -dot(row.normal, b.linear));
-    let advances = select(vec2f(0.0), max(towards, vec2f(0.0)), inverse_masses > vec2f(0.0));
-    let total = advances.x + advances.y;
-    // Positive floats order as their bits do.
-    let cut = bitcast<u32>(min(excess / max(total, 1e-30), 1.0));
-    if advances.x > 0.0 {
-        atomicMax(&marks[row.bodies.x].cut, cut);
-    }
-    if advances.y > 0.0 {
-        atomicMax(&marks[row.bodies.y].cut, cut);
-    }
-    return max(excess - total, 0.0);
 }
 
 // Keeps the largest lift each way along each axis, so that flush floors count once.

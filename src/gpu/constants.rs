@@ -112,6 +112,8 @@ gpu_constants! {
     EARLIER_FRICTION = 8;
     REBOUND = 9;
     STEP_IMPULSE = 10;
+    /// From B's centre of mass to the centre of its collider. w: how deep that centre lies under the contact.
+    PART = 11;
 
     // The narrowphase's kernels.
     BOXES = 0;

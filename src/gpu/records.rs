@@ -207,8 +207,8 @@ records! {
         borne: u32,
         degree: u32, cursor: u32,
         overlaps: u32, deep_overlaps: u32, drivers: u32,
-        /// The bits of the share of its shift to take back.
-        cut: u32,
+        /// The bits of the shares of its movement to take back.
+        shift_cut: u32, turn_cut: u32,
         /// The bits of its lift along +x, +y, +z, −x, −y and −z.
         lifts: [u32; 6],
     }

@@ -81,6 +81,7 @@ files![
     "solve/gather",
     "solve/gather_crowd",
     "solve/gathered",
+    "solve/guard",
     "solve/inertia",
     "solve/offsets",
     "solve/output",

@@ -19,7 +19,7 @@ pub enum Form {
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub form: Form,
-    /// The centre of the piece's own bounding box, in the shape's frame.
+    /// The centre of a box around the piece, in the shape's frame. For a hull it is the centroid.
     pub centre: DVec3,
     pub rotation: DQuat,
     /// Half extents of that box. They are all the dimensions that a primitive has.
@@ -49,7 +49,11 @@ impl Piece {
     }
 
     fn new(form: Form, (min, max): (DVec3, DVec3)) -> Self {
-        Self { form, centre: (min + max) / 2.0, rotation: DQuat::IDENTITY, half: (max - min) / 2.0 }
+        let (centre, half) = match &form {
+            Form::Hull(hull) => (hull.0.middle(), (max - hull.0.middle()).max(hull.0.middle() - min)),
+            _ => ((min + max) / 2.0, (max - min) / 2.0),
+        };
+        Self { form, centre, rotation: DQuat::IDENTITY, half }
     }
 }
 

@@ -46,8 +46,9 @@ impl Props {
             Form::Plane => BOUNDLESS,
             _ => piece.centre.distance(centre) + piece.radius(),
         };
-        let extent = |piece: &Piece| match piece.form {
+        let extent = |piece: &Piece| match &piece.form {
             Form::Plane | Form::Patch(..) => BOUNDLESS,
+            Form::Hull(hull) => (hull.bounds().1 - hull.bounds().0).min_element(),
             _ => 2.0 * piece.half.min_element(),
         };
         Ok(Self {

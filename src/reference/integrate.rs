@@ -22,7 +22,7 @@ impl Reference {
             let mover = &outcome.mover;
             if mark.awake || props.kind == BodyKind::Kinematic {
                 motion.place = motion.place.moved(mover.shift);
-                (motion.rotation, motion.spin) = rotate(props, motion.rotation, mover, params.dt * outcome.kept);
+                (motion.rotation, motion.spin) = rotate(props, motion.rotation, mover, params.dt);
                 motion.velocity = mover.velocity;
                 let reach = (motion.place.point().abs() + motion.velocity.abs() + motion.spin.abs()).element_sum();
                 if !(reach < WORLD_RADIUS && motion.rotation.is_finite()) {
@@ -63,6 +63,8 @@ fn rotate(props: &Props, rotation: DQuat, mover: &Mover, dt: f64) -> (DQuat, DVe
     if moments[most] <= moments[least] * 1.0001 {
         return ((DQuat::from_scaled_axis(mover.turn) * rotation).normalize(), mover.spin);
     }
+    // Spin from a bounce, or that the guard has cut short, has not acted for the whole step.
+    let dt = (mover.turn.dot(mover.spin) / mover.spin.length_squared().max(1e-30)).clamp(0.0, dt);
     let middle = moments[3 - least - most];
     let mut frame = rotation * props.principal;
     let mut momentum = frame.conjugate() * mover.spin / moments;

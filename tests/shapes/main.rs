@@ -17,6 +17,7 @@ macro_rules! on_both_backends {
     )*};
 }
 
+mod awkward;
 mod contacts;
 #[cfg(feature = "mesh-files")]
 mod gltf_files;

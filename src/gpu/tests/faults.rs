@@ -46,8 +46,10 @@ fn scattered(seed: u64, centre: DVec3) -> Vec<Body> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let body = |i: u32| {
         let mut vector = || DVec3::new(rng.f64(), rng.f64(), rng.f64()) * 2.0 - 1.0;
-        let size = if i.is_multiple_of(50) { 100.0 } else { 3.0 } * (vector() * 0.5 - 0.5).map(|power| 300.0_f64.powf(power));
-        let body = if i.is_multiple_of(4) { Body::fixed(Shape::cuboid(size)) } else { Body::dynamic(Shape::cuboid(size)) };
+        let size =
+            if i.is_multiple_of(50) { 100.0 } else { 3.0 } * (vector() * 0.5 - 0.5).map(|power| 300.0_f64.powf(power));
+        let body =
+            if i.is_multiple_of(4) { Body::fixed(Shape::cuboid(size)) } else { Body::dynamic(Shape::cuboid(size)) };
         let body = body.at(centre + vector() * 6.0).with_rotation(DQuat::from_scaled_axis(vector() * 3.0));
         body.with_velocity(vector().powf(5.0) * 100.0).with_groups(if i.is_multiple_of(9) {
             Groups::new(2, 2)

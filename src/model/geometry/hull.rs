@@ -27,9 +27,9 @@ pub struct HullData {
 }
 
 impl HullData {
-    /// The centre of its bounds, which the narrowphase measures from.
+    /// What the narrowphase measures from. It must lie deep inside, and the centre of the bounds may be outside.
     pub fn middle(&self) -> DVec3 {
-        (self.bounds.0 + self.bounds.1) / 2.0
+        self.unit_mass.centre
     }
 }
 

@@ -39,14 +39,20 @@ pub fn collide(pair: &Pair, old_normal: Option<DVec3>) -> Option<Patch> {
     let back = -normal.dot(pair.motion) * time;
     let mut candidates = features::overlap(pair, normal, offset);
     let least = candidates.iter().map(|candidate| candidate.z).fold(f64::MAX, f64::min);
-    let pierced = ghost && gap < -0.5 * pair.b.half.min_element() && is_over_triangle(&pair.a, offset);
+    let (over, depth) = (ghost && is_over_triangle(&pair.a, offset), gap_along(pair, normal, offset));
+    let pierced = over && gap < -0.5 * pair.b.half.min_element();
     if pierced && candidates.is_empty() {
-        let depth = gap_along(pair, normal, offset);
         let tip = support(&pair.b, -normal, 1.0) - normal * pair.b.rounding();
         candidates.push(features::candidate(normal, tip - normal * depth, depth));
     }
-    if ghost && !pierced && least < gap.min(0.0) - 4.0 * pair.slop {
-        // B hangs over this triangle's edge, and the neighbour holds it.
+    // B hangs over this triangle's edge, and the neighbour holds it.
+    let hanging = ghost && !pierced && least < gap.min(0.0) - 4.0 * pair.slop;
+    let leeway = normal.dot(offset) / 2.0;
+    if over && !pierced && depth < -4.0 * pair.slop && (hanging || least > leeway) {
+        // If B has pierced that neighbour, nothing holds it. Its centre, at least, must not follow.
+        return Patch::new(normal, offset, [(-1.5 * leeway * normal, leeway + back)]);
+    }
+    if hanging {
         return None;
     }
     if !ghost && least > gap + 0.1 * pair.slop {
@@ -61,8 +67,9 @@ pub fn collide(pair: &Pair, old_normal: Option<DVec3>) -> Option<Patch> {
 fn search(pair: &Pair, old_normal: Option<DVec3>) -> Option<Closest> {
     let (tolerance, clearance) = (2e-3 * pair.slop, 4.0 * pair.slop);
     let rounding = pair.a.rounding() + pair.b.rounding();
+    let own_side = facing(&pair.a, pair.offset);
     // The old normal is only a seed, so it is marked down until anything as good replaces it.
-    let seeds = [(facing(&pair.a, pair.offset), 0.0), (-facing(&pair.b, -pair.offset), tolerance)];
+    let seeds = [(own_side, 0.0), (-facing(&pair.b, -pair.offset), tolerance)];
     let seeds = seeds.into_iter().chain(old_normal.map(|normal| (normal, 0.1 * pair.slop)));
     let scored = seeds.map(|(normal, penalty)| (normal, gap_along(pair, normal, pair.offset) - penalty));
     let (mut normal, mut gap) = scored.reduce(|best, next| if next.1 > best.1 { next } else { best })?;
@@ -101,7 +108,12 @@ fn search(pair: &Pair, old_normal: Option<DVec3>) -> Option<Closest> {
         // Conservative advancement: nothing can touch before the separating plane is reached.
         (time, gap) = (time + gap / closing, 0.0);
     }
-    Some(Closest { normal, gap: gap_along(pair, normal, pair.offset + pair.motion * time), time, on_a })
+    let offset = pair.offset + pair.motion * time;
+    // A lopsided hull that has pierced a thin wall may get out sooner on the far side. It goes back to its centre's.
+    if gap < -clearance && normal.dot(own_side) < -0.999 {
+        normal = -normal;
+    }
+    Some(Closest { normal, gap: gap_along(pair, normal, offset), time, on_a })
 }
 
 /// Whether B is nearest to a triangle's corner, and will only skim past it. Sliding along a crease, it would

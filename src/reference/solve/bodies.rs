@@ -1,6 +1,6 @@
 //! The bodies' side of the solve: forces, gathered impulses and movement.
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec2, DVec3};
 
 use crate::model::command::StepParams;
 use crate::model::constants::{CROWD_WEIGHT, SKIN};
@@ -94,9 +94,9 @@ impl Mover {
         }
     }
 
-    /// With the share `kept` of its movement, and then moved by `push`, a mass times a distance.
-    pub fn corrected(self, kept: f64, push: DVec3) -> Self {
-        Self { shift: self.shift * kept + push * self.inverse_mass, turn: self.turn * kept, ..self }
+    /// With the shares `kept` of its shift and its turn, and then moved by `push`, a mass times a distance.
+    pub fn corrected(self, kept: DVec2, push: DVec3) -> Self {
+        Self { shift: self.shift * kept.x + push * self.inverse_mass, turn: self.turn * kept.y, ..self }
     }
 
     pub fn kick(&mut self) {

@@ -21,8 +21,6 @@ use row::Row;
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
     pub mover: Mover,
-    /// The share of its movement that the guard has left it.
-    pub kept: f64,
     pub lift: DVec3,
     pub load: f64,
     pub degree: u32,
@@ -68,7 +66,8 @@ impl Reference {
         }
         let rows = graph.active.par_iter().with_min_len(GRAIN).map(|&index| {
             let manifold = &self.manifolds[index];
-            Row::new(manifold, manifold.bodies.map(|body| self.body(body)), &movers, params.dt)
+            let second = self.colliders[manifold.key[1] as usize].as_ref().expect("manifolds hold live colliders");
+            Row::new(manifold, manifold.bodies.map(|body| self.body(body)), &second.piece, &movers, params.dt)
         });
         let mut solver = Solver { graph, rows: rows.collect(), movers };
 

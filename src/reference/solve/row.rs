@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, DVec4};
 
 use super::bodies::{Mover, Wrench};
 use crate::model::constants::{IDLE_WEIGHT, MAX_LOAD_WEIGHT, MAX_SAG_LIFT, OVERLAP_LEAK};
+use crate::model::piece::Piece;
 use crate::model::state::{Manifold, Motion, Props, flag, tangents};
 use crate::reference::narrowphase::current_gaps;
 
@@ -42,6 +43,8 @@ pub struct Row {
     pub tangents: [DVec3; 2],
     pub arms: [DVec3; 2],
     pub built_offset: DVec3,
+    /// From B's centre of mass to the centre of its collider, and how deep that centre lies under the contact.
+    pub part: (DVec3, f64),
     pub x: DVec4,
     pub y: DVec4,
     /// From the friction centre to each point.
@@ -73,7 +76,7 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn new(manifold: &Manifold, bodies: [(&Props, &Motion); 2], movers: &[Mover], dt: f64) -> Self {
+    pub fn new(manifold: &Manifold, bodies: [(&Props, &Motion); 2], piece: &Piece, movers: &[Mover], dt: f64) -> Self {
         let [(a, state_a), (b, state_b)] = bodies;
         let mut row = Self {
             bodies: manifold.bodies,
@@ -96,7 +99,13 @@ impl Row {
         row.shares = [0, 1].map(|side| share(movers[side], movers[1 - side]));
         row.approach = row.speeds(movers);
         let tangled = (state_a.has(flag::TANGLED) || state_b.has(flag::TANGLED)) && a.is_dynamic() && b.is_dynamic();
-        row.offset(manifold, current_gaps(manifold, [state_a, state_b]), tangled, dt);
+        let gaps = current_gaps(manifold, [state_a, state_b]);
+        row.offset(manifold, gaps, tangled, dt);
+        // The contact lies midway between the surfaces, in whatever pose was collided. So the centre's heights over
+        // it, by way of each body's arm, sum to twice the depth and the gap.
+        let arm = state_b.rotation * (piece.centre - b.centre);
+        let heights = row.normal.dot(state_b.place.minus(state_a.place) + 2.0 * arm - row.arms[0] - row.arms[1]);
+        row.part = (arm, ((heights - gaps.min_element()) / 2.0).max(row.thickness / 8.0));
         row
     }
 

@@ -1,6 +1,6 @@
 //! Corrects positions after the solve, and leaves velocities alone.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::bodies::Mover;
@@ -29,7 +29,7 @@ impl Reference {
         let overlaps: Vec<Overlaps> = (0..movers.len()).map(count).collect();
         let is_driver = |body: u32| self.body(body).0.kind == BodyKind::Kinematic;
         let outcome = |(body, mover): (usize, &Mover)| {
-            let (mut kept, mut push, mut load) = (1.0_f64, DVec3::ZERO, 0.0);
+            let (mut kept, mut push, mut load) = (DVec2::ONE, DVec3::ZERO, 0.0);
             let (mut raise, mut lower) = (DVec3::ZERO, DVec3::ZERO);
             let drivers = graph.of(body).filter(|&(row, side)| is_driver(rows[row].bodies[1 - side])).count() as f64;
             for (index, side) in graph.of(body) {
@@ -53,7 +53,6 @@ impl Reference {
             push = DVec3::select(raise.cmpgt(faint), push.max(DVec3::ZERO), push);
             push = DVec3::select(lower.cmplt(-faint), push.min(DVec3::ZERO), push);
             Outcome {
-                kept,
                 mover: mover.corrected(kept, push),
                 lift: raise + lower,
                 load,
@@ -92,23 +91,39 @@ fn scatter(body: u32) -> DVec3 {
 }
 
 /// The solver's points move in straight lines, so a fast body that it sets spinning can slip through a wall.
-/// This keeps B's centre on its own side: it gives the share of each body's shift to take back, and the distance
-/// that a kinematic body leaves over.
-fn guard(row: &Row, movers: [&Mover; 2]) -> ([f64; 2], f64) {
-    let (gap, depth) = (row.gaps.min_element() - row.overlap, (-row.normal.dot(row.arms[1])).max(row.thickness / 2.0));
-    let clearance = depth + gap.min(0.0);
-    let allowed = gap.max(0.0) + if clearance > 0.0 { clearance / 2.0 } else { 0.05 * depth };
-    let [a, b] = movers;
+/// This keeps the centre of B's collider on its own side. It gives the shares of each body's shift and turn to take
+/// back, and the distance that a kinematic body leaves over.
+fn guard(row: &Row, [a, b]: [&Mover; 2]) -> ([DVec2; 2], f64) {
+    let (gap, (arm, depth)) = (row.gaps.min_element() - row.overlap, row.part);
+    let (clearance, least) = (depth + gap.min(0.0), row.thickness.min(depth) / 4.0);
+    let allowed = gap.max(0.0) + if clearance > 0.0 { (clearance - least).max(0.0) / 2.0 } else { 0.05 * depth };
     let swept = if a.turn.length() < 0.5 { a.turn.cross(row.arms[0]) } else { DVec3::ZERO };
-    let excess = row.normal.dot(a.shift + swept - b.shift) - allowed;
+    let (dip, steepest) = dip(row.normal, arm, b);
+    let excess = row.normal.dot(a.shift + swept - b.shift) + dip - allowed;
     if excess <= 0.0 {
-        return ([0.0; 2], 0.0);
+        return ([DVec2::ZERO; 2], 0.0);
     }
-    let advance = |mover: &Mover, sign: f64| {
-        if mover.awake { (sign * row.normal.dot(mover.shift)).max(0.0) } else { 0.0 }
-    };
-    let advances = [advance(a, 1.0), advance(b, -1.0)];
+    let advance = |mover: &Mover, distance: f64| if mover.awake { distance.max(0.0) } else { 0.0 };
+    let advances = [advance(a, row.normal.dot(a.shift)), advance(b, steepest - row.normal.dot(b.shift))];
     let total = advances[0] + advances[1];
-    let cuts = advances.map(|own| if own > 0.0 { (excess / total).min(1.0) } else { 0.0 });
-    (cuts, (excess - total).max(0.0))
+    // A body that has pierced the wall gets out by turning.
+    let turns_freely = gap < -row.thickness / 4.0 && steepest < 0.01 * depth;
+    let cut = DVec2::new(1.0, if turns_freely { 0.0 } else { 1.0 }) * ((excess + steepest - dip) / total).min(1.0);
+    (advances.map(|own| if own > 0.0 { cut } else { DVec2::ZERO }), (excess - total).max(0.0))
+}
+
+/// How far a body's turn takes the end of `arm` against the normal; and how far it would at its steepest rate.
+fn dip(normal: DVec3, arm: DVec3, mover: &Mover) -> (f64, f64) {
+    let (axis, angle) = (mover.turn.normalize_or_zero(), mover.turn.length());
+    // At an angle θ it has dipped by height·(1 − cos θ) + slope·sin θ.
+    let (height, slope) = (normal.dot(arm - axis * axis.dot(arm)), -normal.dot(axis.cross(arm)));
+    if angle < 0.5 {
+        let dip = height * (1.0 - angle.cos()) + slope * angle.sin();
+        return (dip, dip);
+    }
+    // Unless it is a principal axis, the axis itself wanders.
+    let wobble = angle * axis.cross((mover.inverse_inertia * axis).normalize_or_zero()).length() * arm.length();
+    let radius = height.hypot(slope);
+    let steepest = angle * (radius + wobble).min(arm.length());
+    (steepest.min(height + radius + angle * wobble).min(normal.dot(arm) + arm.length()), steepest)
 }

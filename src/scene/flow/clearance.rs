@@ -70,8 +70,7 @@ fn touches(piece: &Piece, centre: DVec3, radius: f64) -> bool {
         Form::Sphere | Form::Capsule => point.with_y((point.y.abs() - (half.y - half.x)).max(0.0)).length() - half.x,
         Form::Cylinder => DVec2::new(point.x.hypot(point.z) - half.x, point.y.abs() - half.y).max(DVec2::ZERO).length(),
         Form::Hull(hull) => {
-            let (min, max) = hull.bounds();
-            let point = point + (min + max) / 2.0;
+            let point = point + hull.0.middle();
             hull.0.faces.iter().map(|face| face.normal.dot(point) - face.offset).fold(f64::NEG_INFINITY, f64::max)
         }
         Form::Patch(mesh, patch) => return touches_patch(mesh, *patch as usize, point, radius),
