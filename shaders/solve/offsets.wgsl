@@ -57,7 +57,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     // The contact lies midway between the surfaces, in whatever pose was collided. So the centre's heights over it, by
     // way of each body's arm, sum to twice the depth and the gap.
-    let arm = placed[keys[launch.first + index].y].arm;
+    let collider = keys[launch.first + index].y;
+    let arm = placed[collider].arm;
     let heights = dot(row.normal, offset_between(row.bodies) + 2.0 * arm - row.arm_a - row.arm_b);
     scratch[at(index, PART)] = vec4f(arm, max((heights + depth) / 2.0, thickness / 8.0));
 
@@ -72,7 +73,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let approach = opening(row, Twist(states[a].velocity, states[a].spin), Twist(states[b].velocity, states[b].spin));
         scratch[at(index, APPROACH)] = approach;
     }
-    scratch[at(index, SURFACE)] = vec4f(thickness, rolling, restitution, 0.0);
+    let form = placed[collider].form;
+    let blunt = select(0.0, BLUNTNESS * placed[collider].radius, form == FORM_BOX || form == FORM_HULL);
+    scratch[at(index, SURFACE)] = vec4f(thickness, rolling, restitution, blunt);
 
     if (row.flags & MOVES_A) != 0u {
         count_into(a, overlap, thickness, (row.flags & DRIVEN) != 0u);

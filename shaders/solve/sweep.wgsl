@@ -22,7 +22,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let old_normal = page[at(index, IMPULSES)];
     let old_friction = page[at(index, FRICTION)];
     let change = scratch[at(index, CHANGE)];
-    let friction_change = scratch[at(index, FRICTION_CHANGE)].xyz;
+    let packed = scratch[at(index, FRICTION_CHANGE)];
+    let friction_change = packed.xyz;
+    let blunt = packed.w;
     var roll = vec4f(0.0);
     if ROLLING {
         roll = scratch[at(index, ROLL)];
@@ -54,7 +56,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if ROLLING {
         resistance = scratch[at(index, SURFACE)].y * sum4(normal);
     }
-    let grip = row.friction * dot(normal, sqrt(row.x * row.x + row.y * row.y)) + resistance;
+    let grip = row.friction * dot(normal, max(sqrt(row.x * row.x + row.y * row.y), vec4f(blunt))) + resistance;
     let friction = vec3f(sliding, clamp(guess.z - dot(spin, row.normal) / response.twist, -grip, grip));
     var torque = row.normal * (friction.z - guess.z);
     if ROLLING {
@@ -70,6 +72,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     page[at(index, IMPULSES)] = normal;
     page[at(index, FRICTION)] = vec4f(friction, old_friction.w);
     scratch[at(index, CHANGE)] = normal - old_normal;
-    scratch[at(index, FRICTION_CHANGE)] = vec4f(friction - old_friction.xyz, 0.0);
+    scratch[at(index, FRICTION_CHANGE)] = vec4f(friction - old_friction.xyz, blunt);
     output(row, resultant(row, normal - old_normal, friction - old_friction.xyz, roll.zw), weights_for(normal, a, b));
 }

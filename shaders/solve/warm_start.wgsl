@@ -45,6 +45,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         scratch[at(index, ROLL)] = vec4f(rolling, 0.0, 0.0);
     }
     scratch[at(index, CHANGE)] = vec4f(0.0);
-    scratch[at(index, FRICTION_CHANGE)] = vec4f(0.0);
+    scratch[at(index, FRICTION_CHANGE)] = vec4f(vec3f(0.0), scratch[at(index, SURFACE)].w);
     output(row, resultant(row, normal, friction, rolling), weights_for(normal, a, b));
 }

@@ -100,12 +100,13 @@ gpu_constants! {
     // The fields of a scratch page, which lasts from the solve until the next step.
     BIAS = 0;
     CHANGE = 1;
+    /// w: a copy of the least lever, which spares a sweep one read.
     FRICTION_CHANGE = 2;
     /// The rolling impulses and their change.
     ROLL = 3;
     GAPS = 4;
     APPROACH = 5;
-    /// Thickness, rolling resistance times radius, restitution.
+    /// Thickness, rolling resistance times radius, restitution, and the least lever of twist friction.
     SURFACE = 6;
     EARLIER_IMPULSES = 7;
     /// z: the impulse that this substep spends on stopping a fast approach.

@@ -37,6 +37,9 @@ shared_constants! {
     MAX_LOAD_WEIGHT: f64 = 2.0;
     /// However many lighter bodies a body touches, together they weigh as this many in the split of its mass.
     CROWD_WEIGHT: f64 = 8.0;
+    /// The least lever of twist friction on a box or hull, over its radius. Without it, a cube that is pinned between two
+    /// opposite corners spins for ever.
+    BLUNTNESS: f64 = 0.02;
     /// Sweeps that add the bounce.
     BOUNCE_SWEEPS: u32 = 2;
     /// Passes over the normals in each of those.

@@ -10,6 +10,7 @@ crate::on_both_backends!(
     a_slope_holds_a_block_until_the_angle_of_friction,
     a_ball_rolls_at_five_sevenths,
     free_spin_keeps_angular_momentum,
+    a_spin_on_a_corner_slows_and_one_on_a_ball_does_not,
     a_step_of_zero_time_changes_nothing,
     a_platform_carries_its_rider,
 );
@@ -99,6 +100,16 @@ fn free_spin_keeps_angular_momentum(backend: Backend) {
         assert_near(own_spin(end).dot(inertia * own_spin(end)) / spin.dot(inertia * spin), 1.0, 0.01);
         assert!(frames.iter().any(|frame| own_spin(&frame[0]).y < 0.0), "it must flip about its middle axis");
     }
+}
+
+fn a_spin_on_a_corner_slows_and_one_on_a_ball_does_not(backend: Backend) {
+    let radius = 0.75_f64.sqrt();
+    let top = cube(1.0, [0.0, radius, 0.0]).with_rotation(DQuat::from_rotation_arc(DVec3::ONE.normalize(), DVec3::Y));
+    let spinning = [top, ball(0.5, [3.0, 0.5, 0.0])].map(|body| body.with_angular_velocity([0.0, 5.0, 0.0]));
+    let end = after(backend, awake(), spinning.into_iter().chain([floor()]), 60);
+    // The torque is μmg times the lever, and the moment of inertia m/6.
+    assert_near(end[0].angular_velocity.y, 5.0 - 0.5 * 9.81 * 0.02 * radius * 6.0, 0.02);
+    assert_near(end[1].angular_velocity.y, 5.0, 0.001);
 }
 
 fn a_step_of_zero_time_changes_nothing(backend: Backend) {

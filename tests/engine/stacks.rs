@@ -40,11 +40,12 @@ fn a_cube_past_a_ledge_topples(backend: Backend) {
 
 fn a_pile_settles_in_its_bin(backend: Backend) {
     let (mut world, _) = world(backend, awake(), pile(4, 12));
-    let end = run(&mut world, 480);
+    // After 8 s, a box is still toppling in about one such pile of twenty.
+    let end = run(&mut world, 720);
     assert!(
         end[5..].iter().all(|state| state.position.y > 0.45 && state.position.with_y(0.0).abs().max_element() < 4.05)
     );
-    assert_below(end.iter().map(|state| state.velocity.length()).sum::<f64>() / 192.0, 0.003);
+    assert_below(end.iter().map(|state| state.velocity.length()).sum::<f64>() / 192.0, 0.0003);
     let contacts = world.read_contacts().unwrap().wait(&mut world).unwrap();
     assert_below(contacts.iter().map(|contact| -contact.gap).fold(0.0, f64::max), 0.02);
 }

@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3, DVec4};
 
 use super::bodies::{Mover, Wrench};
-use crate::model::constants::{IDLE_WEIGHT, MAX_LOAD_WEIGHT, MAX_SAG_LIFT, OVERLAP_LEAK};
-use crate::model::piece::Piece;
+use crate::model::constants::{BLUNTNESS, IDLE_WEIGHT, MAX_LOAD_WEIGHT, MAX_SAG_LIFT, OVERLAP_LEAK};
+use crate::model::piece::{Form, Piece};
 use crate::model::state::{Manifold, Motion, Props, flag, tangents};
 use crate::reference::narrowphase::current_gaps;
 
@@ -78,6 +78,7 @@ pub struct Row {
 impl Row {
     pub fn new(manifold: &Manifold, bodies: [(&Props, &Motion); 2], piece: &Piece, movers: &[Mover], dt: f64) -> Self {
         let [(a, state_a), (b, state_b)] = bodies;
+        let blunt = if matches!(piece.form, Form::Box | Form::Hull(_)) { BLUNTNESS * piece.radius() } else { 0.0 };
         let mut row = Self {
             bodies: manifold.bodies,
             normal: manifold.normal,
@@ -86,7 +87,7 @@ impl Row {
             built_offset: manifold.built_offset,
             x: manifold.x,
             y: manifold.y,
-            levers: (manifold.x * manifold.x + manifold.y * manifold.y).map(f64::sqrt),
+            levers: (manifold.x * manifold.x + manifold.y * manifold.y).map(|square| square.sqrt().max(blunt)),
             friction: (a.material.friction * b.material.friction).sqrt(),
             restitution: a.material.restitution.max(b.material.restitution),
             rolling: a.material.rolling_resistance.max(b.material.rolling_resistance) * a.radius.min(b.radius),
