@@ -27,10 +27,16 @@ fn load_row(place: u32) -> Row {
     let index = solving[launch.first + place];
     let head = page[at(index, HEAD)];
     let normal = page[at(index, NORMAL)].xyz;
-    return Row(
+    var row = Row(
         index, bodies_in(head), flags_in(head), head.z, normal, tangents(normal),
-        page[at(index, ARM_A)].xyz, page[at(index, ARM_B)].xyz, page[at(index, POINTS_X)], page[at(index, POINTS_Y)],
+        page[at(index, ARM_A)].xyz, page[at(index, ARM_B)].xyz, vec4f(0.0), vec4f(0.0),
     );
+    // A lone point lies at the friction centre, which spares two reads.
+    if (row.flags & POINT_COUNT) > 1u {
+        row.x = page[at(index, POINTS_X)];
+        row.y = page[at(index, POINTS_Y)];
+    }
+    return row;
 }
 
 // B's motion relative to A at the friction centre.
