@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::error::Error;
 
-use tumble::glam::{DQuat, DVec3};
+use tumble::glam::DVec3;
 use tumble::{Body, Settings, Shape, World};
 
 const POPULATION: usize = 200;
@@ -18,9 +18,12 @@ fn host_memory() -> Option<String> {
 /// Every tenth has a hull of its own, so that geometry comes and goes too.
 fn newcomer(step: u32) -> tumble::Result<Body> {
     let wave = |rate: f64| (f64::from(step) * rate).sin();
-    let corner =
-        |k: u32| DQuat::from_scaled_axis(DVec3::new(wave(k.into()), wave(0.3), f64::from(k))) * DVec3::splat(0.25);
-    let shape = if step.is_multiple_of(10) { Shape::hull((0..12).map(corner))? } else { Shape::cube(0.5) };
+    // A cube's corners, each moved along its diagonal: never flat.
+    let corner = |k: u32| {
+        let signs = DVec3::from_array([1, 2, 4].map(|bit| if k & bit == 0 { -1.0 } else { 1.0 }));
+        signs * (0.25 + 0.05 * wave(f64::from(k + 1)))
+    };
+    let shape = if step.is_multiple_of(10) { Shape::hull((0..8).map(corner))? } else { Shape::cube(0.5) };
     Ok(Body::dynamic(shape).at([3.0 * wave(0.9), 3.0, 3.0 * wave(1.7)]).with_velocity([0.0, -4.0, 0.0]))
 }
 
