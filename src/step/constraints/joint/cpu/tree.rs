@@ -98,7 +98,7 @@ impl BoundedRow {
 impl Tree<'_> {
     pub fn solve(&mut self, which: Solve) {
         if which == Solve::First {
-            (0..self.joints.len()).for_each(|index| self.apply(index, self.joints[index].rows.total()));
+            (0..self.joints.len()).for_each(|index| _ = self.apply(index, self.joints[index].rows.total()));
         }
         let (mut blocks, mut must_factor, mut may_admit) = (0, which == Solve::First, which != Solve::Middle);
         loop {
@@ -142,15 +142,11 @@ impl Tree<'_> {
 
     /// Returns what each body got.
     #[inline]
-    fn apply_wrenches(&mut self, index: usize, impulses: Spatial) -> [Spatial; 2] {
+    fn apply(&mut self, index: usize, impulses: Spatial) -> [Spatial; 2] {
         let (wrenches, [a, b]) = (self.joints[index].rows.jacobian.wrenches(impulses), self.sides(index));
         self.members[a].accelerate(wrenches[0]);
         self.members[b].accelerate(wrenches[1]);
         wrenches
-    }
-
-    fn apply(&mut self, index: usize, impulses: Spatial) {
-        self.apply_wrenches(index, impulses);
     }
 
     fn wants_other_terms(&self) -> bool {
@@ -240,7 +236,7 @@ impl Tree<'_> {
             factor.changes =
                 factor.changes - factor.response.transposed_times(self.members[sides[upper]].push) * factor.held;
             let (changes, held) = (factor.changes, factor.held);
-            let wrenches = self.apply_wrenches(index, changes);
+            let wrenches = self.apply(index, changes);
             self.members[sides[upper]].push += wrenches[upper];
             self.members[sides[1 - upper]].push = wrenches[1 - upper];
             let Work { rows, total_impulse, .. } = &mut self.joints[index];
