@@ -18,6 +18,7 @@ mod escapes;
 mod film;
 #[cfg(feature = "pictures")]
 mod layer_files;
+mod options;
 #[cfg(feature = "pictures")]
 mod overlay;
 mod overview;
@@ -32,6 +33,7 @@ pub use benchmark::{Benchmark, Timing};
 pub use error::RunError;
 #[cfg(feature = "pictures")]
 pub use film::{Film, Footage};
+pub use options::RunOptions;
 #[cfg(feature = "pictures")]
 pub use overlay::Overlay;
 pub use overview::{Overview, SettingsInEffect, state_hash};

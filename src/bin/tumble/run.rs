@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::value_parser;
-use tumble::run::{Run, RunError, Summary};
+use tumble::run::{Run, RunError, RunOptions, Summary};
 use tumble::scene::{Simulation, Source};
 
 use crate::basics::{summary_rows, to_json};
@@ -15,31 +14,9 @@ use crate::{interrupt, terminal};
 pub struct Args {
     #[arg(help = SCENE_HELP)]
     pub scene: PathBuf,
-    /// How many steps; further ones, for a snapshot [default: 600, or at most 36000 with --until-settled]
-    #[arg(long, value_name = "N")]
-    pub steps: Option<u64>,
-    /// Stop once every body is at rest and the emitters have finished
-    #[arg(long)]
-    pub until_settled: bool,
-    /// Write the bodies' states to a .csv, .npz, .glb or .pvd file, or the joints' to a .joints.csv; may be repeated
-    #[arg(long, value_name = "FILE")]
-    pub out: Vec<PathBuf>,
-    /// Write the first step and every Kth, as well as the last
-    #[arg(long, value_name = "K", requires = "out", value_parser = value_parser!(u64).range(1..))]
-    pub every: Option<u64>,
-    /// Write the scene's measurements over time to a .csv table or an .svg plot; may be repeated
-    #[arg(long, value_name = "FILE")]
-    pub measure: Vec<PathBuf>,
-    /// Make each row of those the mean of K steps [default: 1]
-    #[arg(long, value_name = "K", requires = "measure", value_parser = value_parser!(u64).range(1..))]
-    pub measure_every: Option<u64>,
-    /// Save a snapshot at the end, from which a run resumes exactly
-    #[arg(long, value_name = "FILE.tumble")]
-    pub save: Option<PathBuf>,
-    /// Also save that snapshot at every Kth step
-    #[arg(long, value_name = "K", requires = "save", value_parser = value_parser!(u64).range(1..))]
-    pub checkpoint_every: Option<u64>,
-    /// Run N copies of the scene together, which never meet
+    #[command(flatten)]
+    pub run: RunOptions,
+    /// Run N copies of the scene or snapshot together, which never meet
     #[arg(long, value_name = "N", conflicts_with = "measure")]
     pub worlds: Option<usize>,
     /// Where to simulate
@@ -79,7 +56,7 @@ fn simulate_alone(args: &Args, device: &Device, source: Source, run: &Run) -> Ou
 fn open(args: &Args, device: &Device) -> Outcome<(Source, Run)> {
     let source = args.options.open(&args.scene, device)?;
     args.check_scene_is_kept()?;
-    let run = args.to_run();
+    let run = args.run.to_run(args.scene.to_string_lossy());
     interrupt::catch();
     run.check()?;
     Ok((source, run))
@@ -112,22 +89,11 @@ impl Args {
     /// A `.glb` can be both a scene and an export, and an export holds no physics.
     fn check_scene_is_kept(&self) -> Outcome {
         let Ok(scene) = self.scene.canonicalize() else { return Ok(()) };
-        match self.out.iter().find(|out| out.canonicalize().is_ok_and(|out| out == scene)) {
+        match self.run.out.iter().find(|out| out.canonicalize().is_ok_and(|out| out == scene)) {
             Some(out) => {
                 Err(Failure::BadInput(format!("{}: is the scene itself: give --out another name", out.display())))
             }
             None => Ok(()),
         }
-    }
-
-    fn to_run(&self) -> Run {
-        let mut run = Run::new(self.scene.to_string_lossy()).until_settled(self.until_settled);
-        run = self.steps.into_iter().fold(run, Run::steps);
-        run = self.out.iter().fold(run, Run::export);
-        run = self.every.into_iter().fold(run, Run::every);
-        run = self.measure.iter().fold(run, Run::measure);
-        run = self.measure_every.into_iter().fold(run, Run::measure_every);
-        run = self.save.iter().fold(run, Run::save);
-        self.checkpoint_every.into_iter().fold(run, Run::checkpoint_every)
     }
 }

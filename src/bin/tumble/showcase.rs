@@ -38,5 +38,7 @@ pub fn run() -> Outcome {
 }
 
 fn simulate(device: &Device) -> Outcome<tumble::scene::Simulation> {
-    run::simulate(&run::Args { scene: "pile".into(), until_settled: true, ..Default::default() }, device)
+    let mut args = run::Args { scene: "pile".into(), ..Default::default() };
+    args.run.until_settled = true;
+    run::simulate(&args, device)
 }
