@@ -48,6 +48,11 @@ impl Source {
         call(py, || Ok(self.0.scene().ok_or_else(no_scene)?.save(path)?))
     }
 
+    /// The scene as a file that needs no other, unless this is a snapshot.
+    fn to_toml(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        call(py, || Ok(self.0.scene().map(Scene::to_toml)))
+    }
+
     fn build(&self, py: Python<'_>, worlds: Option<usize>, backend: &str) -> PyResult<Worlds> {
         call(py, || {
             let builder = device::builder(backend)?;

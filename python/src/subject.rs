@@ -24,10 +24,15 @@ impl Subject {
         Self::Lone(Box::new(Lone { simulation, samples: Vec::new() }))
     }
 
-    pub fn restore(snapshot: &Snapshot, builder: WorldBuilder) -> Result<Self> {
-        Ok(match snapshot.world_count() {
-            Some(_) => Self::Batch(Box::new(builder.restore_batch(snapshot)?)),
-            None => Self::lone(Simulation::resume(snapshot, builder)?),
+    /// With `copies`, the snapshot must be of a lone world.
+    pub fn restore(snapshot: &Snapshot, copies: Option<usize>, builder: WorldBuilder) -> Outcome<Self> {
+        Ok(match (snapshot.world_count(), copies) {
+            (Some(_), None) => Self::Batch(Box::new(builder.restore_batch(snapshot)?)),
+            (Some(_), Some(_)) => return Err(Failure::bad_input("the snapshot is of a batch: give the world to copy")),
+            (None, None) => Self::lone(Simulation::resume(snapshot, builder)?),
+            (None, Some(worlds)) => {
+                Self::Batch(Box::new(Simulation::resume(snapshot, builder.clone())?.batch(builder, worlds)?))
+            }
         })
     }
 

@@ -7,7 +7,7 @@ use numpy::{Element, PyArray1, PyReadonlyArray1};
 use parking_lot::FairMutex;
 use pyo3::prelude::*;
 use serde_json::json;
-use tumble::run::Run;
+use tumble::run::RunOptions;
 use tumble::{JointAxis, Snapshot};
 
 use crate::calls::{Failure, Outcome, SIGNAL_INTERVAL, call, until_interrupted};
@@ -24,31 +24,14 @@ type Table<'py, T = f64> = PyResult<Bound<'py, PyArray1<T>>>;
 #[pyclass(frozen, module = "tumble._native")]
 pub struct Worlds(FairMutex<Subject>);
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct RunOptions {
-    name: String,
-    steps: Option<u64>,
-    until_settled: bool,
-    out: Vec<PathBuf>,
-    every: Option<u64>,
-    measure: Vec<PathBuf>,
-    measure_every: Option<u64>,
-    save: Option<PathBuf>,
-    checkpoint_every: Option<u64>,
-}
-
-impl RunOptions {
-    fn to_run(&self) -> Run {
-        let mut run = Run::new(&self.name).until_settled(self.until_settled);
-        run = self.steps.into_iter().fold(run, Run::steps);
-        run = self.out.iter().fold(run, Run::export);
-        run = self.every.into_iter().fold(run, Run::every);
-        run = self.measure.iter().fold(run, Run::measure);
-        run = self.measure_every.into_iter().fold(run, Run::measure_every);
-        run = self.save.iter().fold(run, Run::save);
-        self.checkpoint_every.into_iter().fold(run, Run::checkpoint_every)
+/// From a dictionary with a key for each field.
+fn run_options(keys: &Bound<'_, PyAny>) -> PyResult<RunOptions> {
+    let mut options = RunOptions::default();
+    macro_rules! take {
+        ($($field:ident)*) => { $(options.$field = keys.get_item(stringify!($field))?.extract()?;)* };
     }
+    take!(steps until_settled out every measure measure_every save checkpoint_every);
+    Ok(options)
 }
 
 /// Once the GIL is released, another thread could write to the array itself.
@@ -88,10 +71,16 @@ impl Worlds {
 #[pymethods]
 impl Worlds {
     #[staticmethod]
-    fn restore(py: Python<'_>, snapshot: &[u8], world: Option<usize>, backend: &str) -> PyResult<Self> {
+    fn restore(
+        py: Python<'_>,
+        snapshot: &[u8],
+        world: Option<usize>,
+        copies: Option<usize>,
+        backend: &str,
+    ) -> PyResult<Self> {
         call(py, || {
             let snapshot = world.into_iter().try_fold(Snapshot::from_bytes(snapshot)?, Snapshot::into_world)?;
-            Ok(Self::new(Subject::restore(&snapshot, device::builder(backend)?)?))
+            Ok(Self::new(Subject::restore(&snapshot, copies, device::builder(backend)?)?))
         })
     }
 
@@ -234,8 +223,8 @@ impl Worlds {
         self.with(py, |subject| Ok(subject.snapshot()?.save(path)?))
     }
 
-    fn run(&self, py: Python<'_>, options: RunOptions) -> PyResult<String> {
-        let run = options.to_run();
+    fn run(&self, py: Python<'_>, name: &str, options: &Bound<'_, PyAny>) -> PyResult<String> {
+        let run = run_options(options)?.to_run(name);
         self.with(py, |subject| {
             let summary = until_interrupted(|go_on| match subject {
                 Subject::Batch(batch) => Ok(run.execute_batch(batch, go_on)?),

@@ -74,7 +74,7 @@ def test_lists_and_any_real_type_or_layout_are_written(scene: tumble.Scene) -> N
 
 
 def test_what_a_write_leaves_out_is_kept(scene: tumble.Scene, count: int | None) -> None:
-    scene.body(shape=tumble.sphere(1), position=[9, 9, 9], restitution=0.1)
+    scene.body(shape=tumble.sphere(1), position=[9, 9, 9])
     worlds = scene.build(count, backend="cpu")
     worlds.set_poses(rotation=[0, 2, 0, 0], bodies=2)
     worlds.set_poses([1, 2, 3], bodies=2)

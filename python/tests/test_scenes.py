@@ -63,6 +63,25 @@ def test_a_built_in_scene_takes_a_count_and_overrides() -> None:
     assert_allclose(worlds.poses()[1, worlds.body_names.index('a "b"')], [7, 8, 9, 0, 1, 0, 0], atol=1e-7)
 
 
+@pytest.mark.parametrize(("name", "count"), [("pile", 20), ("ragdolls", 20), ("wrecking", 40), ("ice", None)])
+def test_a_loaded_scene_is_added_to_and_keeps_its_bits(name: str, count: int | None) -> None:
+    scene = tumble.load(name, count=count)
+    before = scene.build(backend="cpu")
+    bob = scene.body(name="bob", shape=tumble.sphere(0.5), position=[101, 50, 0])
+    pivot = scene.joint(type="ball", b="bob", anchor=[100, 50, 0])
+    after = scene.build(backend="cpu")
+    assert (bob, pivot) == (before.body_ids.size, before.joint_ids.size)
+    assert_array_equal(after.states(bodies=before.body_ids).position, before.states().position)
+    after.step(10)
+    assert_allclose(np.linalg.norm(after.states(worlds=0, bodies=bob).position - [100, 50, 0]), 1, atol=1e-3)
+
+
+def test_a_snapshot_cannot_be_added_to(scene: tumble.Scene, tmp_path: Path) -> None:
+    scene.build(backend="cpu").save(tmp_path / "now.tumble")
+    with pytest.raises(tumble.InputError, match="is a snapshot"):
+        tumble.load(tmp_path / "now.tumble").body(shape=tumble.sphere(1))
+
+
 def test_a_gltf_scene_is_loaded_and_never_written_over(tmp_path: Path) -> None:
     physics = {"motion": {"linearVelocity": [1, 0, 0]}, "collider": {"geometry": {"shape": 0}}}
     document = {

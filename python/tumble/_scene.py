@@ -2,6 +2,7 @@
 
 import json
 import os
+import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
@@ -16,7 +17,7 @@ from ._worlds import Backend, Worlds
 
 
 class Source(ABC):
-    """What worlds are built from: a `Scene`, or what `load` gives. It can be built any number of times."""
+    """What worlds are built from: a `Scene`, described or loaded. It can be built any number of times."""
 
     _name = "scene"
 
@@ -24,7 +25,7 @@ class Source(ABC):
     def _open(self) -> _native.Source: ...
 
     def build(self, worlds: int | None = None, *, backend: Backend = "auto") -> Worlds:
-        """A batch of this many copies. Without a number, a lone world, or the batch that a snapshot holds.
+        """A batch of this many copies of the scene or snapshot. Without a number, a lone world or a saved batch.
 
         Only a lone world can have emitters, regions, timed events, measures, keyframes and joints that break. Its
         arrays have a world axis too, of length 1. `"auto"` is a hardware GPU if there is one, and else the CPU.
@@ -67,13 +68,16 @@ class Scene(Source):
     def _open(self) -> _native.Source:
         return _native.Source.parse(tomli_w.dumps(self._document))
 
+    def _tables(self) -> Table:
+        return self._document
+
     def _add(self, heading: str, *tables: Table) -> range:
-        earlier = self._document.setdefault(heading, [])
+        earlier = self._tables().setdefault(heading, [])
         earlier.extend(tables)
         return range(len(earlier) - len(tables), len(earlier))
 
     def _define(self, heading: str, name: str, keys: Mapping[str, Any]) -> str:
-        definitions = self._document.setdefault(heading, {})
+        definitions = self._tables().setdefault(heading, {})
         if name in definitions:
             raise InputError(f"{heading} {name!r} is defined already: give this one another name")
         definitions[name] = plain_table(keys)
@@ -132,15 +136,25 @@ class Scene(Source):
         return self._define("shape", name, shape)
 
 
-class _Loaded(Source):
+class _Loaded(Scene):
+    """It is turned into tables only when something is added to it."""
+
     def __init__(self, name: str, source: _native.Source) -> None:
         self._name, self._source = name, source
+        self._document = {}
 
     def _open(self) -> _native.Source:
-        return self._source
+        return super()._open() if self._document else self._source
+
+    def _tables(self) -> Table:
+        if not self._document:
+            if (text := self._source.to_toml()) is None:
+                raise InputError(f"{self._name}: is a snapshot, which cannot be added to: add to its scene")
+            self._document = tomllib.loads(text)
+        return self._document
 
     def __repr__(self) -> str:
-        return f"<tumble.Source {self._name!r}>"
+        return f"<tumble.Scene {self._name!r}>"
 
 
 def load(
@@ -150,11 +164,12 @@ def load(
     seed: int | None = None,
     set: Mapping[str, Any] | None = None,
     world: int | None = None,
-) -> Source:
+) -> Scene:
     """Opens a built-in scene by name, or a `.toml`, `.gltf`, `.glb` or `.tumble` file.
 
     `count` and `seed` vary a built-in scene. `set` overrides keys, as in `{"world.dt": 0.01, "body.ball.mass": 5}`.
-    `world` takes that world alone from the snapshot of a batch.
+    `world` takes that world alone from the snapshot of a batch. Anything but a snapshot can be added to, and new ids
+    follow all of its own.
     """
     overrides = [f"{key}={_inline(plain(key, value))}" for key, value in (set or {}).items()]
     source = _native.Source.open(scene, whole("count", count), whole("seed", seed), overrides, whole("world", world))

@@ -159,7 +159,7 @@ class Worlds:
         self._native.wait()
 
     def reset(self, worlds: Selector = None) -> None:
-        """Puts these worlds back to the scene's poses and velocities, with no contact, force or failure.
+        """Puts these worlds back to their first poses and velocities, with no contact, force or failure.
 
         The worlds of a batch keep their masses, materials and motors. A lone world is built again, and keeps nothing.
         """
@@ -305,10 +305,7 @@ class Worlds:
         worlds: Selector = None,
         bodies: Selector = None,
     ) -> None:
-        """Sets these coefficients, and keeps the others.
-
-        A batch takes restitution or rolling resistance only if some body of its scene has that.
-        """
+        """Sets these coefficients, and keeps the others."""
         choice = self._bodies(worlds, bodies)
         table = _fill(
             choice.rows(self._native.read("materials", *choice.ids), 3).copy(),
@@ -396,13 +393,13 @@ class Worlds:
         state. After Ctrl-C the files hold the steps up to there. A world that fails raises `SimulationError`.
         """
         counts = {"steps": steps, "every": every, "measure_every": measure_every, "checkpoint_every": checkpoint_every}
-        options = {"name": self._name, "until_settled": bool(until_settled), "save": save}
+        options = {"until_settled": bool(until_settled), "save": save}
         files = {"out": _paths(out), "measure": _paths(measure)}
         # A `.glb` can be both a scene and an export, and an export holds no physics.
         if any(os.path.realpath(path) == self._file for path in files["out"]):
             raise InputError(f"{self._name}: is the scene itself: give out another name")
         checked = {name: whole(name, count) for name, count in counts.items()}
-        summary: dict[str, Any] = json.loads(self._native.run({**options, **files, **checked}))
+        summary: dict[str, Any] = json.loads(self._native.run(self._name, {**options, **files, **checked}))
         return summary
 
     def snapshot(self) -> bytes:
@@ -416,10 +413,16 @@ class Worlds:
         self._native.save(path)
 
 
-def restore(snapshot: bytes, *, backend: Backend = "auto", world: int | None = None) -> Worlds:
-    """The worlds that gave this `Worlds.snapshot`. With `world`, that one of a batch, as a lone world."""
-    return _restore(snapshot, backend, whole("world", world))
+def restore(
+    snapshot: bytes, *, backend: Backend = "auto", world: int | None = None, copies: int | None = None
+) -> Worlds:
+    """The worlds that gave this `Worlds.snapshot`. With `world`, that one of a batch, as a lone world.
+
+    With `copies`, a batch of so many copies of that lone world. Each goes on with its bits, and `reset` goes back to
+    the snapshot's poses and velocities.
+    """
+    return _restore(snapshot, backend, whole("world", world), whole("copies", copies))
 
 
-def _restore(snapshot: bytes, backend: Backend, world: int | None) -> Worlds:
-    return Worlds("snapshot", lambda chosen: _native.Worlds.restore(snapshot, world, chosen), backend)
+def _restore(snapshot: bytes, backend: Backend, world: int | None, copies: int | None = None) -> Worlds:
+    return Worlds("snapshot", lambda chosen: _native.Worlds.restore(snapshot, world, copies, chosen), backend)

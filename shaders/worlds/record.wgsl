@@ -22,6 +22,10 @@ fn set_world_kept(world: u32, field: u32, value: u32) {
     atomicStore(&counters.tail[kept_word(world, field)], value);
 }
 
+fn world_variant(world: u32) -> u32 {
+    return atomicLoad(&counters.tail[params.worlds * (WORLD_SCRATCH_WORDS + WORLD_KEPT_WORDS) + world]);
+}
+
 // Returns whether the field was lower. Reading first spares most invocations a contended write.
 fn raise_world_scratch(world: u32, field: u32, value: u32) -> bool {
     let is_lower = world_scratch(world, field) < value;

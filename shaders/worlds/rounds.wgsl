@@ -6,11 +6,13 @@ fn open_round(body: u32) -> bool {
     let world = world_of(body);
     let level = (world_kept(world, WORLD_COUNTDOWN) + LEVEL_HOLD - 1u) / LEVEL_HOLD;
     let is_sound = !has_failed(world);
-    let is_due = is_sound && level == params.level && world_kept(world, WORLD_TICK) == params.tick;
+    let is_own_round = level == params.level && world_variant(world) == params.variant;
+    let is_due = is_sound && is_own_round && world_kept(world, WORLD_TICK) == params.tick;
     if leads_its_world(body) {
         atomicStore(&counters.tail[scratch_word(world, WORLD_IS_DUE)], u32(is_due));
         // A dormant batch's countdowns would stand still, so it must not become dormant while any world is refined.
-        if is_sound && level + params.level > 0u && atomicLoad(&counters.any_active) == 0u {
+        // Nor may the quiet rounds of some variants make it skip those of another.
+        if is_sound && level + params.level + params.has_other_variants > 0u && atomicLoad(&counters.any_active) == 0u {
             atomicStore(&counters.any_active, 1u);
         }
     }

@@ -12,6 +12,7 @@ use crate::model::command::{
     Command, ContactReport, Edits, Fault, Hit, InternalReport, Query, Reply, StepPlan, StepReport,
 };
 use crate::model::state::{Dynamics, Motion};
+use crate::model::variant::{Variant, Variants};
 
 pub struct CpuBatch {
     copies: Copies,
@@ -25,6 +26,7 @@ pub struct CpuBatch {
 struct Member {
     reference: Reference,
     stoppage: Option<Stoppage>,
+    variant: Variant,
 }
 
 impl Member {
@@ -41,7 +43,7 @@ impl CpuBatch {
         let Reply::Dynamics(start) = reference.run(Command::Query(Query::Dynamics))? else {
             unreachable!("each query has its own kind of reply")
         };
-        let worlds = vec![Member { reference, stoppage: None }; copies.worlds as usize];
+        let worlds = vec![Member { reference, stoppage: None, variant: Variant::default() }; copies.worlds as usize];
         Ok(Self { copies, worlds, start, has_had_failure: false })
     }
 
@@ -60,6 +62,9 @@ impl CpuBatch {
                     member.reference.load(self.start.clone(), 0.0);
                     member.stoppage = None;
                 }
+            }
+            Command::Batch(BatchCommand::SetVariants(variants)) => {
+                self.worlds.iter_mut().zip(variants).for_each(|(member, variant)| member.variant = variant);
             }
             Command::Batch(BatchCommand::Load(states, plan)) => {
                 for (member, WorldState { dynamics, stoppage }) in self.worlds.iter_mut().zip(states) {
@@ -81,6 +86,7 @@ impl CpuBatch {
             if member.stoppage.is_some() {
                 return Ok(StepReport::default());
             }
+            let plan = StepPlan { uses: member.variant.added_to(plan.uses), variants: Variants::default(), ..plan };
             let (slot, is_crowded) = match member.reference.step_in_pool(plan) {
                 Err(Fault::Crowded(slot)) => (slot, true),
                 Err(Fault::NonFinite(slot)) => (slot, false),

@@ -4,6 +4,7 @@ use super::command::{AttachedCollider, BodyEdit, Edits, JointEdit, StepPlan};
 use super::joint::JointProperties;
 use super::joint::state::{JointRole, PlannedJoint, TreeLink};
 use super::state::{BodyProperties, Dynamics, Manifold};
+use super::variant::Variant;
 
 /// How many worlds a batch has, and how many slots of each kind every one of them. The worlds' slots follow one another,
 /// so slots keep their order within a world, and with it every sum.
@@ -23,6 +24,8 @@ pub enum BatchCommand {
     Edit(Vec<(u32, Edits)>),
     /// Of these worlds, each named once. There must be one.
     Reset(Vec<u32>),
+    /// One for each world. They outlast resets and loads.
+    SetVariants(Vec<Variant>),
     /// Replaces all that steps change, in every world. The plan is that of any step. No command may be unconfirmed.
     Load(Vec<WorldState>, StepPlan),
 }

@@ -9,6 +9,7 @@ use super::gauge::{GaugeList, GaugeQuery, GaugeReply};
 use super::joint::state::{JointMotion, PlannedJoint};
 use super::state::{BodyProperties, Dynamics, Motion, Position};
 use super::surface::{PairFrictions, Surface};
+use super::variant::{Variant, Variants};
 use super::{Error, Groups, Ray};
 
 pub enum Command {
@@ -113,6 +114,8 @@ pub struct StepPlan {
     pub wake_all: bool,
     pub event_threshold: Option<f64>,
     pub uses: Uses,
+    /// Those of a batch's worlds.
+    pub variants: Variants,
 }
 
 /// One internal step, which is what the stages call a step.
@@ -130,6 +133,9 @@ pub struct StepParams {
     /// The highest level that is planned for its base step. It is `level`, unless this is a
     /// [round](crate::step::worlds) of a batch.
     pub top_level: u32,
+    /// That of the worlds which the round is for, and those of all the worlds.
+    pub variant: Variant,
+    pub variants: Variants,
     /// The length of substep that sets the contacts' stiffness, s. It does not depend on the level.
     pub nominal_substep: f64,
     /// As in [`StepPlan`], as are the four fields below.
@@ -158,12 +164,12 @@ impl StepParams {
 
     /// Whether the world's step has other internal steps than this.
     pub fn is_split(&self) -> bool {
-        !(self.is_first && self.is_last) || self.top_level > 0
+        !(self.is_first && self.is_last) || self.top_level > 0 || self.variants.are_several()
     }
 
     /// Whether no internal step follows in this step, in any world.
     pub fn ends_step(&self) -> bool {
-        self.is_last && self.level >= self.top_level
+        self.is_last && self.level >= self.top_level && self.variants.after(self.variant).is_none()
     }
 }
 
@@ -183,6 +189,15 @@ pub struct Uses {
     /// Colliders with a [`Surface`] of their own; and among those, surfaces that move.
     pub surfaces: bool,
     pub conveyors: bool,
+}
+
+impl Uses {
+    pub fn union(self, other: Self) -> Self {
+        macro_rules! either {
+            ($($field:ident)*) => { Self { $($field: self.$field || other.$field),* } };
+        }
+        either!(boxes spheres convex meshes bounce rolling events locks surfaces conveyors)
+    }
 }
 
 #[derive(Clone)]

@@ -22,6 +22,7 @@ pub(crate) mod state;
 pub(crate) mod surface;
 mod trajectory;
 pub(crate) mod tuning;
+pub(crate) mod variant;
 mod warning;
 
 pub use body::{Body, BodyKind, Groups, Mass};

@@ -6,7 +6,7 @@ use super::flow::{self, Clearance, Flow, Placed, Region};
 use super::measure::Meter;
 use super::schedule::Schedule;
 use super::{Column, Sample, Scene, file};
-use crate::{Body, BodyHandle, BodyKind, Error, Result, Snapshot, World, WorldBuilder};
+use crate::{Batch, Body, BodyHandle, BodyKind, Error, Result, Snapshot, World, WorldBuilder};
 
 /// Emitters and regions act before every step whose number is a multiple of this. They must wait for the device
 /// to learn which bodies are near them, and fixed step numbers keep the result repeatable.
@@ -111,6 +111,22 @@ impl Simulation {
         self.schedule.attach_to(&mut snapshot);
         self.meter.attach_to(&mut snapshot, &mut self.world)?;
         Ok(snapshot)
+    }
+
+    /// `worlds` [copies](WorldBuilder::restore_copies) of the simulation as it is now. It waits for the device. One whose
+    /// emitters or events have not finished is refused, as is one with regions or measures.
+    pub fn batch(&mut self, builder: WorldBuilder, worlds: usize) -> Result<Batch> {
+        let tables = [
+            ("emitter", self.is_emitting()),
+            ("region", !self.flow.regions.is_empty()),
+            ("event", self.schedule.has_more()),
+            ("measure", !self.columns().is_empty()),
+        ];
+        if let Some((table, _)) = tables.into_iter().find(|&(_, acts)| acts) {
+            let problem = format!("cannot yet be made of a run whose [[{table}]] still acts: run it alone");
+            return Err(Error::invalid("worlds", problem));
+        }
+        builder.restore_copies(&self.snapshot()?, worlds)
     }
 
     /// What each of a [`Sample`]'s values is. It is empty if the scene measures nothing.

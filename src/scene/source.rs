@@ -74,7 +74,8 @@ impl Source {
         Ok(simulation)
     }
 
-    /// As [`Scene::batch`] for a scene. A snapshot must be of a batch of so many worlds, and have no overrides.
+    /// As [`Scene::batch`] for a scene. The snapshot of a lone world is [copied](WorldBuilder::restore_copies), with its
+    /// overrides. That of a batch must be of so many worlds, and have no overrides.
     pub fn start_batch(&self, builder: WorldBuilder, worlds: usize) -> Result<Batch> {
         let (path, snapshot, is_overridden) = match &self.0 {
             Kind::Scene(scene) => return scene.batch(builder, worlds),
@@ -82,18 +83,17 @@ impl Source {
                 (path, snapshot, *settings != snapshot.settings() || !changes.is_empty())
             }
         };
+        let in_file = |error| match error {
+            Error::Invalid { .. } => Error::file(path, None, error),
+            other => other,
+        };
         let problem = match snapshot.world_count() {
-            None => "is a snapshot of a lone world, which cannot yet be copied into a batch: give a scene".into(),
+            None => return self.start(builder.clone())?.batch(builder, worlds).map_err(in_file),
             Some(own) if own != worlds => {
                 format!("is a batch of {own} worlds, and not of {worlds}: leave out --worlds")
             }
             Some(_) if is_overridden => "is a batch, which takes no overrides: leave out --set, or give --world".into(),
-            Some(_) => {
-                return builder.restore_batch(snapshot).map_err(|error| match error {
-                    Error::Invalid { .. } => Error::file(path, None, error),
-                    other => other,
-                });
-            }
+            Some(_) => return builder.restore_batch(snapshot).map_err(in_file),
         };
         Err(Error::file(path, None, problem))
     }

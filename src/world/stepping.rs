@@ -153,6 +153,7 @@ impl World {
             wake_all: clock.unsettled || (clock.dt, clock.substeps) != (settings.dt, substeps),
             event_threshold: settings.event_threshold,
             uses: self.registry.uses,
+            variants: self.batch_log.as_ref().map(|log| log.variants).unwrap_or_default(),
         }
     }
 

@@ -18,28 +18,28 @@ crate::on_both_backends!(
     a_saved_batch_resumes_exactly_whole_or_world_by_world,
 );
 
-type Joints = Vec<(Option<usize>, usize, Joint)>;
+pub type Joints = Vec<(Option<usize>, usize, Joint)>;
 
 /// A batch, and beside it a lone world for each of its worlds. Every write goes to both.
-struct Twins {
+pub struct Twins {
     backend: Backend,
     settings: Settings,
     bodies: Vec<Body>,
     joints: Joints,
-    batch: Batch,
-    lone: Vec<Lone>,
+    pub batch: Batch,
+    pub lone: Vec<Lone>,
 }
 
-struct Lone {
-    world: World,
-    bodies: Vec<BodyHandle>,
+pub struct Lone {
+    pub world: World,
+    pub bodies: Vec<BodyHandle>,
     joints: Vec<JointHandle>,
     /// The batch's step count when it began.
     first_step: u64,
 }
 
 impl Twins {
-    fn new(backend: Backend, settings: Settings, worlds: usize, bodies: Vec<Body>, joints: Joints) -> Self {
+    pub fn new(backend: Backend, settings: Settings, worlds: usize, bodies: Vec<Body>, joints: Joints) -> Self {
         let batch = Batch::new(builder(backend).settings(settings.clone()), worlds, bodies.clone(), joints.clone());
         let mut twins = Self { backend, settings, bodies, joints, batch: batch.unwrap(), lone: Vec::new() };
         twins.lone = (0..worlds).map(|_| twins.new_lone()).collect();
@@ -55,20 +55,20 @@ impl Twins {
         Lone { world, bodies, joints, first_step: self.batch.common().step_count() }
     }
 
-    fn set_velocity(&mut self, world: usize, body: usize, linear: DVec3, angular: DVec3) {
+    pub fn set_velocity(&mut self, world: usize, body: usize, linear: DVec3, angular: DVec3) {
         self.batch.set_velocities(world, body, &[(linear, angular)]).unwrap();
         let lone = &mut self.lone[world];
         lone.world.set_velocity(lone.bodies[body], linear, angular).unwrap();
     }
 
-    fn reset(&mut self, world: usize) {
+    pub fn reset(&mut self, world: usize) {
         self.batch.reset(world).unwrap();
         self.lone[world] = self.new_lone();
     }
 
     /// Takes the steps with several in flight, and compares all that can be read. Returns the number of events.
     #[track_caller]
-    fn run(&mut self, steps: usize) -> usize {
+    pub fn run(&mut self, steps: usize) -> usize {
         (0..steps).for_each(|_| self.batch.step().unwrap());
         let mut rng = fastrand::Rng::with_seed(5);
         let rays: Vec<Ray> = (0..20).map(|_| Ray::new([0.3, 2.5, 0.2], random_vector(&mut rng))).collect();
@@ -103,12 +103,12 @@ impl Twins {
 }
 
 /// Starts with room for one contact, so that buffers overflow; and reports events, so that they overflow late too.
-fn cramped() -> Settings {
+pub fn cramped() -> Settings {
     Settings::default().with_contact_capacity(1).with_event_threshold(1.0)
 }
 
 /// Over a mesh: several kinds of shape, a sensor, a kinematic paddle and a compound. The last two make a reach.
-fn medley() -> Vec<Body> {
+pub fn medley() -> Vec<Body> {
     let corners = [[-9.0, 0.0, -9.0], [9.0, 0.0, -9.0], [9.0, 0.0, 9.0], [-9.0, 0.0, 9.0]].map(DVec3::from);
     let ground = Shape::mesh(&corners, &[[0, 2, 1], [0, 3, 2]]).unwrap();
     let dumbbell = Shape::compound([-0.5, 0.5].map(|x| Part::new(Shape::sphere(0.3)).at([x, 0.0, 0.0]))).unwrap();
@@ -157,7 +157,7 @@ fn worlds_that_differ_are_as_if_alone(backend: Backend) {
 }
 
 /// Bullets that bounce between two walls, and a cube that rests on a jointed one.
-fn range() -> (Vec<Body>, Joints) {
+pub fn range() -> (Vec<Body>, Joints) {
     let wall = |x: f64| Body::fixed(Shape::cuboid([0.2, 9.0, 9.0])).at([x, 0.0, 0.0]);
     let bullet = |z: f64| ball(0.1, [0.0, 0.5, z]).with_restitution(0.6);
     let stack = [cube(0.2, [0.0, 0.1, 2.0]), cube(0.2, [0.03, 0.3, 2.0]), ball(0.1, [0.5, 2.0, -2.0])];
@@ -363,8 +363,7 @@ fn a_saved_batch_resumes_exactly_whole_or_world_by_world(backend: Backend) {
 fn bad_writes_are_refused_whole(backend: Backend) {
     let mut twins = Twins::new(backend, Settings::default(), 2, column(2, 1.0), Vec::new());
     let (batch, fast) = (&mut twins.batch, (DVec3::X, DVec3::ZERO));
-    let mut bouncy = Material::default();
-    bouncy.restitution = 0.5;
+    let bouncy = Material::default().with_restitution(1.5);
     let refusals = [
         (batch.set_velocities(.., 1, &[fast, (DVec3::NAN, DVec3::ZERO)]), "velocity of body 1 in world 1 is NaN"),
         (batch.set_velocities(.., 1..3, &[fast; 3]), "values are 3 for 2 worlds of 2 bodies: give 4"),
@@ -374,7 +373,7 @@ fn bad_writes_are_refused_whole(backend: Backend) {
         (batch.set_masses(0, 0, &[5.0]), "not dynamic"),
         (batch.apply_forces(0, 0, &[fast]), "not dynamic"),
         (batch.set_poses(0, 1, &[(DVec3::ZERO, DQuat::from_array([0.0; 4]))]), "rotation"),
-        (batch.set_materials(0, 1, &[bouncy]), "has restitution, and none in the scene has"),
+        (batch.set_materials(0, 1, &[bouncy]), "restitution of body 1 in world 0 is 1.5"),
         (batch.set_motors(0, 0, &[Motor::velocity(1.0)]), "joints include 0, and there are 0"),
         (batch.reset(0..usize::MAX), "worlds include 2, and there are 2"),
         (batch.states(0, 3).map(drop), "bodies include 3, and there are 3"),

@@ -1,5 +1,7 @@
 //! The engine's physics and its API, on both backends.
 
+mod batch_copies;
+mod batch_materials;
 mod batches;
 mod bounces;
 mod containers;

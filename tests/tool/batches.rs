@@ -46,6 +46,21 @@ fn a_saved_batch_is_resumed_and_drawn_whole_or_by_one_world() {
 }
 
 #[test]
+fn a_saved_world_is_copied_with_its_overrides() {
+    let spout = "[[emitter]]\nshape = { type = 'sphere', radius = 0.1 }\nrate = 600\ncount = 3\n\
+                 min = [3, 0.2, 0]\nmax = [5, 0.2, 2]";
+    let folder = Folder::with_scene(&format!("{SCENE}{spout}"));
+    folder.stdout("run scene.toml --backend cpu --steps 20 --save one.tumble");
+    for overrides in ["", "--set world.substeps=5 --set body.2.mass=9"] {
+        let run = format!("run one.tumble --backend cpu --steps 10 {overrides}");
+        let alone = folder.json(&run);
+        assert_eq!(folder.json(&format!("{run} --worlds 3 --save three.tumble"))["bodies"], 3 * 8);
+        let last = folder.json("run three.tumble --backend cpu --steps 0 --world 2");
+        assert_eq!((&last["state_hash"], &last["steps"]), (&alone["state_hash"], &alone["steps"]));
+    }
+}
+
+#[test]
 fn a_batch_settles_when_a_lone_world_does() {
     let folder = Folder::with_scene(SCENE);
     let [alone, batch] = ["", "--worlds 2"]
@@ -72,7 +87,7 @@ fn what_cannot_be_batched_is_refused_and_a_failure_ends_the_run() {
         ("run scene.toml --world 0", 2, "for the snapshot of a batch"),
         ("render two.tumble --out a.gif", 2, "only as a still"),
         ("run spout.toml --worlds 2", 2, "[[emitter]]"),
-        ("run one.tumble --worlds 2", 2, "is a snapshot of a lone world"),
+        ("run one.tumble --worlds 0", 2, "worlds is 0"),
         ("run rocket.toml --worlds 2 --steps 2 --out a.csv", 1, "body 0 of world 0 is no longer finite"),
         ("bench rocket.toml --worlds 2 --steps 2", 1, "body 0 of world 0 is no longer finite"),
     ];

@@ -28,6 +28,7 @@ impl GpuEngine {
                 self.upload_edits(&copies.gather(worlds.iter().map(|(world, edits)| (*world, edits))))?
             }
             (BatchCommand::Reset(worlds), Some(copies)) => Action::Reset(copies, worlds),
+            (BatchCommand::SetVariants(variants), Some(_)) => Action::SetVariants(variants),
             (BatchCommand::Load(states, plan), Some(copies)) => {
                 let mut all = copies.join(&states);
                 all.pacing.countdown = states.iter().map(|own| own.dynamics.pacing.countdown).max().unwrap_or(0);

@@ -255,16 +255,21 @@ impl GpuEngine {
 
     /// Has the driver compile the kernels that this step would use. It does not wait for that.
     pub fn warm_up(&mut self, plan: StepPlan) -> Result<()> {
-        let progress = Progress::new(plan);
-        let first = progress.next(self.history.pacing);
-        // The last of several internal steps uses every kernel that any does.
-        let params = StepParams { is_first: !first.is_split(), is_last: true, ..first };
-        self.prepare_step(&params);
-        let task = |action| Task { action, scene: self.scene, history: self.history };
-        if 2 * self.scene.colliders >= FEWEST_TO_ORDER {
-            self.queue.rehearse(task(Action::Order))?;
+        for variant in plan.variants.iter() {
+            let progress = Progress::new(plan);
+            let first = progress.next(self.history.pacing);
+            // The last of several internal steps uses every kernel that any does.
+            let uses = variant.added_to(plan.uses);
+            let params = StepParams { is_first: !first.is_split(), is_last: true, variant, uses, ..first };
+            self.prepare_step(&params);
+            let task = |action| Task { action, scene: self.scene, history: self.history };
+            if 2 * self.scene.colliders >= FEWEST_TO_ORDER {
+                self.queue.rehearse(task(Action::Order))?;
+            }
+            let courses = self.courses.clone();
+            self.queue.rehearse(task(Action::Step { progress, params, is_observed: false, courses }))?;
         }
-        self.queue.rehearse(task(Action::Step { progress, params, is_observed: false, courses: self.courses.clone() }))
+        Ok(())
     }
 
     pub fn poll(&mut self, mut encoder: Option<&mut wgpu::CommandEncoder>) -> Result<(), Fault> {
@@ -297,7 +302,9 @@ impl GpuEngine {
                 released.into_iter().for_each(|identity| self.geometry.release(identity));
                 Some(Reply::Edited)
             }
-            Action::Gauges(_) | Action::Reset(..) | Action::LoadWorlds(_) => Some(Reply::Edited),
+            Action::Gauges(_) | Action::Reset(..) | Action::SetVariants(_) | Action::LoadWorlds(_) => {
+                Some(Reply::Edited)
+            }
             Action::AddForces(_) | Action::Load { .. } | Action::KeepStart(_) | Action::Order => None,
             Action::Step { params, is_observed, .. } => {
                 self.confirm(&counters);

@@ -9,6 +9,7 @@ use crate::model::command::{Query, StepParams};
 use crate::model::course::Courses;
 use crate::model::gauge::GaugeList;
 use crate::model::state::Pacing;
+use crate::model::variant::Variant;
 use crate::step::bounds::gpu::AABBS;
 use crate::step::bounds::least_margin;
 use crate::step::broadphase::gpu::{PAIRS, STALE_PAIRS};
@@ -95,6 +96,7 @@ pub enum Action {
     /// Keeps a batch's first world as it is, for resets.
     KeepStart(Copies),
     Reset(Copies, Vec<u32>),
+    SetVariants(Vec<Variant>),
     /// Follows the `Load` of a batch.
     LoadWorlds(Vec<worlds::gpu::KeptWords>),
     /// Renews the spatial order.
@@ -148,6 +150,8 @@ impl Task {
             mean_substep_time: mean_substep_time(step) as f32,
             level: step.level,
             top_level: step.top_level,
+            variant: step.variant.bits().into(),
+            has_other_variants: step.variants.are_several().into(),
             is_first: step.is_first.into(),
             is_last: step.is_last.into(),
             ends_base_step: step.ends_base_step.into(),
@@ -217,6 +221,7 @@ impl Work for Task {
             Action::Gauges(list) => gauges::gpu::record_replacement(recorder, list)?,
             Action::KeepStart(copies) => worlds::gpu::keep_start(recorder, *copies),
             Action::Reset(copies, listed) => worlds::gpu::reset(recorder, *copies, listed)?,
+            Action::SetVariants(variants) => worlds::gpu::upload_variants(recorder, variants)?,
             Action::LoadWorlds(kept) => worlds::gpu::upload_kept(recorder, kept)?,
             Action::AddForces(list) => list.record(recorder),
             Action::Load { uploads, manifolds } => {

@@ -19,6 +19,7 @@ use super::Declarations;
 use crate::gpu::constants;
 use crate::model::command::{StepParams, StepPlan};
 use crate::model::state::Pacing;
+use crate::model::variant::Variant;
 
 pub static DECLARATIONS: Declarations = &[CONSTANTS, gpu::DECLARATIONS];
 
@@ -65,17 +66,18 @@ impl Pacing {
 pub struct Progress {
     plan: StepPlan,
     ticks: u32,
-    /// In a batch, the level of the next [round](super::worlds).
+    /// In a batch, the level and the variant of the next [round](super::worlds).
     round_level: u32,
+    round_variant: Variant,
 }
 
 impl Progress {
     pub fn new(plan: StepPlan) -> Self {
-        Self { plan, ticks: 0, round_level: 0 }
+        Self { plan, ticks: 0, round_level: 0, round_variant: plan.variants.first() }
     }
 
     pub fn has_begun(&self) -> bool {
-        self.ticks > 0 || self.round_level > 0
+        self.ticks > 0 || self.round_level > 0 || self.round_variant != self.plan.variants.first()
     }
 
     /// The step's number, and the ticks of the present base step that lie behind.
@@ -121,12 +123,14 @@ impl Progress {
             base_step,
             level,
             top_level: level,
+            variant: self.round_variant,
+            variants: plan.variants,
             nominal_substep: plan.dt / f64::from(plan.substeps),
             pull: plan.pull,
             thickness: plan.thickness,
             bounce_threshold: plan.bounce_threshold,
             event_threshold: plan.event_threshold,
-            uses: plan.uses,
+            uses: self.round_variant.added_to(plan.uses),
             impulse_scale: if pacing.last_substep > 0.0 { substep / pacing.last_substep } else { 1.0 },
             sleeping: plan.sleeping,
             wake_all: plan.wake_all && self.ticks == 0,
@@ -140,10 +144,15 @@ impl Progress {
     /// What is left once that internal step has been taken.
     pub fn after(self, params: &StepParams) -> Option<Self> {
         let ticks = self.ticks + (TICKS_PER_BASE_STEP >> params.level);
-        if params.ends_base_step && params.level < params.top_level {
-            return Some(Self { ticks: ticks - TICKS_PER_BASE_STEP, round_level: params.level + 1, ..self });
+        if !params.ends_base_step {
+            return Some(Self { ticks, ..self });
         }
-        let round_level = if params.ends_base_step { 0 } else { self.round_level };
-        (!params.is_last).then_some(Self { ticks, round_level, ..self })
+        // In a batch the base step is gone through again: for each variant at this level, and then at the next.
+        let again = Self { ticks: ticks - TICKS_PER_BASE_STEP, round_variant: self.plan.variants.first(), ..self };
+        match self.plan.variants.after(self.round_variant) {
+            Some(round_variant) => Some(Self { round_variant, ..again }),
+            None if params.level < params.top_level => Some(Self { round_level: params.level + 1, ..again }),
+            None => (!params.is_last).then_some(Self { ticks, round_level: 0, ..again }),
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! Each world's counters on the device, and the dispatches that reset worlds.
 //!
 //! The kernels that need those counters have no binding to spare, so they lie in the [tail](TAIL_CAPACITY) of the shared
-//! ones: first every world's scratch words, which each internal step begins at zero, and then every world's kept words.
+//! ones: first every world's scratch words, which each internal step begins at zero, then every world's kept words, and then
+//! every world's variant.
 
 use wgpu::BufferUsages;
 
@@ -12,6 +13,7 @@ use crate::model::Result;
 use crate::model::batch::{Copies, Stoppage, WorldState};
 use crate::model::command::StepPlan;
 use crate::model::state::{Dynamics, Pacing};
+use crate::model::variant::Variant;
 use crate::step::broadphase::gpu::GRID_LEVELS;
 use crate::step::common::gpu::Motion;
 use crate::step::pacing::{MAX_LEVEL, Progress};
@@ -64,7 +66,7 @@ pub fn world_bits(worlds: u32) -> u32 {
 /// The room that a batch needs, or else a lone world.
 pub fn demands(copies: Option<Copies>) -> [(&'static Capacity, u32); 2] {
     let (worlds, bodies) = copies.map_or((1, 0), |copies| (copies.worlds, copies.bodies));
-    [(&TAIL_CAPACITY, worlds * (WORLD_SCRATCH_WORDS + WORLD_KEPT_WORDS)), (&START_CAPACITY, bodies)]
+    [(&TAIL_CAPACITY, worlds * (WORLD_SCRATCH_WORDS + WORLD_KEPT_WORDS + 1)), (&START_CAPACITY, bodies)]
 }
 
 pub fn zero_scratch(recorder: &mut Recorder, worlds: u32) {
@@ -96,6 +98,11 @@ pub fn download_kept(recorder: &mut Recorder, worlds: u32) {
 
 pub fn upload_kept(recorder: &mut Recorder, kept: &[KeptWords]) -> Result<()> {
     recorder.set_tail(kept.len() as u32 * WORLD_SCRATCH_WORDS, kept.as_flattened())
+}
+
+pub fn upload_variants(recorder: &mut Recorder, variants: &[Variant]) -> Result<()> {
+    let words: Vec<u32> = variants.iter().map(|variant| variant.bits().into()).collect();
+    recorder.set_tail(words.len() as u32 * (WORLD_SCRATCH_WORDS + WORLD_KEPT_WORDS), &words)
 }
 
 pub fn stoppage_in(kept: &KeptWords) -> Option<Stoppage> {

@@ -8,12 +8,14 @@ mod read;
 mod replies;
 mod saved;
 mod selection;
+mod substeps;
 mod write;
 
 use std::collections::BTreeMap;
 
 pub use read::WorldFailure;
 pub(super) use replies::BatchLog;
+pub(super) use saved::Past;
 pub use selection::Selection;
 
 use super::{Awaited, World, WorldBuilder};
@@ -22,6 +24,7 @@ use crate::model::batch::{BatchCommand, Copies};
 use crate::model::command::{Command, Edits};
 use crate::model::limits::{MAX_BODIES, MAX_JOINTS, MAX_WORLDS};
 use crate::model::state::BodyProperties;
+use crate::model::variant::Variant;
 use crate::model::{Body, Error, Joint, JointHandle, Result};
 
 /// Copies of one scene that are stepped together, and never meet. Each world gives the very bits that it would give
@@ -54,13 +57,17 @@ pub struct Batch {
     own_bodies: BTreeMap<[u32; 2], BodyProperties>,
     own_masses: BTreeMap<[u32; 2], f64>,
     own_joints: BTreeMap<[u32; 2], Joint>,
+    /// By world.
+    variants: Vec<Variant>,
+    has_warned_of_substeps: bool,
 }
 
 impl Batch {
     /// `worlds` copies of these bodies and joints. A joint joins two bodies by index, or the second to the world.
     ///
     /// The [tuning](World::tuning) is chosen here, as for a lone world of these bodies, and holds for every world
-    /// whatever is written later. Trajectories and joints that can break are refused.
+    /// whatever is written later. A write that asks for more substeps logs a warning.
+    /// Trajectories and joints that can break are refused.
     pub fn new(
         builder: WorldBuilder,
         worlds: usize,
@@ -95,6 +102,8 @@ impl Batch {
             own_bodies: BTreeMap::new(),
             own_masses: BTreeMap::new(),
             own_joints: BTreeMap::new(),
+            variants: vec![Variant::default(); worlds],
+            has_warned_of_substeps: false,
         })
     }
 

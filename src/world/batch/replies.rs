@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::model::ContactEvent;
 use crate::model::batch::{Copies, WorldState};
 use crate::model::command::{ContactReport, InternalReport};
+use crate::model::variant::Variants;
 use crate::world::{EventLog, Registry};
 
 pub struct BatchLog {
@@ -15,11 +16,19 @@ pub struct BatchLog {
     pub events: Vec<(usize, ContactEvent)>,
     /// Whether any world has ever failed. Until one has, there is no need to ask which.
     pub has_had_failure: bool,
+    /// Those that its worlds have.
+    pub variants: Variants,
 }
 
 impl BatchLog {
     pub fn new(copies: Copies) -> Self {
-        Self { copies, logs: BTreeMap::new(), events: Vec::new(), has_had_failure: false }
+        Self {
+            copies,
+            logs: BTreeMap::new(),
+            events: Vec::new(),
+            has_had_failure: false,
+            variants: Variants::default(),
+        }
     }
 
     /// Returns the bodies to warn of, by their slots in their own worlds.

@@ -5,11 +5,21 @@ use std::collections::BTreeMap;
 use super::Batch;
 use crate::model::Result;
 use crate::model::batch::BatchCommand;
-use crate::model::command::{Command, Query, Reply};
-use crate::model::state::flag;
-use crate::world::joints::SavedJoint;
+use crate::model::command::{Command, Query, Reply, StepPlan, Uses};
+use crate::model::state::{Dynamics, flag};
+use crate::model::tuning::Demand;
+use crate::step::pacing::{MAX_LEVEL, Progress};
+use crate::world::joints::{JointDemand, SavedJoint};
 use crate::world::snapshot::{SavedWorld, with_motors_of};
 use crate::world::{Awaited, Clock, Snapshot};
+
+/// What the steps and edits before a snapshot have left in a world besides its state, and its descriptions do not tell.
+pub struct Past {
+    pub clock: Clock,
+    pub demand: Demand,
+    pub joint_demand: JointDemand,
+    pub uses: Uses,
+}
 
 impl Batch {
     /// Every world's whole state, for [`WorldBuilder::restore_batch`](crate::WorldBuilder::restore_batch) or
@@ -17,8 +27,8 @@ impl Batch {
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         let query = Query::WorldStates(self.copies, self.world.next_plan());
         let states = self.read(query, |reply| if let Reply::WorldStates(all) = reply { Some(all) } else { None })?;
-        let mut worlds: Vec<_> =
-            states.into_iter().map(|state| SavedWorld { state, ..SavedWorld::default() }).collect();
+        let saved = |(state, &variant)| SavedWorld { state, variant, ..SavedWorld::default() };
+        let mut worlds: Vec<_> = states.into_iter().zip(&self.variants).map(saved).collect();
         for (&[world, body], &mass) in &self.own_masses {
             worlds[world as usize].masses.push((body, mass));
         }
@@ -37,7 +47,11 @@ impl Batch {
 
     /// For a batch that is new. The values are written as they were at first, and the states then replace what that does
     /// to the bodies.
-    pub(in crate::world) fn load(&mut self, worlds: &[SavedWorld], clock: Clock) -> Result<()> {
+    pub(in crate::world) fn load(&mut self, worlds: &[&SavedWorld], past: Past) -> Result<()> {
+        let Past { clock, demand, joint_demand, uses } = past;
+        (self.world.demand, self.world.registry.joints.demand) = (demand, joint_demand);
+        self.world.registry.uses = self.world.registry.uses.union(uses);
+        self.add_variants((0..).zip(worlds.iter().map(|world| world.variant)))?;
         for (body, (worlds, masses)) in by_index(worlds, |world| world.masses.clone()) {
             self.set_masses(worlds, body, &masses)?;
         }
@@ -51,7 +65,7 @@ impl Batch {
         }
         self.wait()?;
 
-        let states: Vec<_> = worlds.iter().map(|world| world.state.clone()).collect();
+        let mut states: Vec<_> = worlds.iter().map(|world| world.state.clone()).collect();
         self.world.stats.step = clock.steps;
         for (index, state) in (0..).zip(&states) {
             self.world.batch_log.iter_mut().for_each(|log| log.resume(index, state, &self.world.registry));
@@ -63,15 +77,35 @@ impl Batch {
             self.world.stats.manifolds += state.dynamics.manifolds.len() as u32;
         }
         self.world.clock = clock;
-        let command = BatchCommand::Load(states, self.world.next_plan());
-        self.world.send(Command::Batch(command), Awaited::Edit, None)
+        let plan = self.world.next_plan();
+        if self.world.gpu().is_some() && plan.dt > 0.0 && clock.dt > 0.0 {
+            states.iter_mut().for_each(|state| fit_impulses(&mut state.dynamics, plan));
+            self.world.clock = Clock { dt: plan.dt, substeps: plan.substeps, unsettled: plan.wake_all, ..clock };
+        }
+        self.world.send(Command::Batch(BatchCommand::Load(states, plan)), Awaited::Edit, None)
+    }
+}
+
+/// On the GPU a world of a batch knows its last substep only by its level. So if `dt` or the substeps have changed since a
+/// lone world's last step, its stored impulses are scaled here, in f32 as its own next step would scale them.
+fn fit_impulses(dynamics: &mut Dynamics, plan: StepPlan) {
+    let (progress, last_substep) = (Progress::new(plan), dynamics.pacing.last_substep);
+    if last_substep == 0.0 || (0..=MAX_LEVEL).any(|level| progress.substep_at(level) == last_substep) {
+        return;
+    }
+    dynamics.pacing.last_substep = progress.substep_at(dynamics.pacing.level());
+    let scale = f64::from((dynamics.pacing.last_substep / last_substep) as f32);
+    for manifold in &mut dynamics.manifolds {
+        manifold.normal_impulses *= scale;
+        manifold.friction_impulses *= scale;
+        manifold.rolling_impulses *= scale;
     }
 }
 
 /// For each body or joint, the worlds that have a value of their own for it, and those values. That makes one write for
 /// each, however many worlds there are.
 fn by_index<T>(
-    worlds: &[SavedWorld],
+    worlds: &[&SavedWorld],
     values_of: impl Fn(&SavedWorld) -> Vec<(u32, T)>,
 ) -> BTreeMap<usize, (Vec<usize>, Vec<T>)> {
     let mut columns: BTreeMap<usize, (Vec<usize>, Vec<T>)> = BTreeMap::new();

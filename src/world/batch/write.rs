@@ -10,6 +10,7 @@ use crate::model::joint::state::PlannedJoint;
 use crate::model::limits::{MAX_FORCE, MAX_MASS, MAX_POSITION, MAX_SPEED, MIN_MASS};
 use crate::model::state::{BodyProperties, Position, flag};
 use crate::model::surface::Surface;
+use crate::model::variant::{Variant, Variants};
 use crate::model::{Body, BodyKind, Error, Joint, JointAxis, Mass, Material, Motor, Result, Shape, check};
 use crate::world::Awaited;
 use crate::world::registry::{Entry, Prepared};
@@ -100,27 +101,30 @@ impl Batch {
             Ok(())
         })?;
         self.own_masses.extend(changed.iter().map(|&(at, _)| at).zip(masses.iter().copied()));
-        self.own_bodies.extend(changed);
+        self.own_bodies.extend(changed.iter().copied());
+        self.check_substeps_for_masses(&changed);
         self.send(edits)
     }
 
     /// Sets bodies' materials. Parts that have their own keep those.
     ///
-    /// Restitution, rolling resistance, and rules or ids each add work to every world's step, which can change its
-    /// rounding. So a material may have them only if one in the scene has.
+    /// Restitution, rolling resistance, and rules or ids each need other kernels. On the GPU, the worlds that are given
+    /// one which the scene lacks are stepped apart from then on, so that the others keep their bits. That takes longer than
+    /// if the scene has it.
     pub fn set_materials(
         &mut self,
         worlds: impl Into<Selection>,
         bodies: impl Into<Selection>,
         materials: &[Material],
     ) -> Result<()> {
-        let mut changed = Vec::new();
+        let (mut changed, mut needed) = (Vec::new(), Vec::new());
         let edits = self.for_bodies(worlds, bodies, materials, |at, &material, edits| {
             material.validate()?;
             let before = self.properties(at);
             let own = BodyProperties { material, ..before };
-            let surface = self.surface_with(at[1], material)?;
-            if surface != self.surface_with(at[1], before.material)? {
+            let surface = self.surface_with(at[1], material);
+            needed.push((at[0], Variant::needed_by(&material, surface.is_some(), self.world.registry.uses)));
+            if surface != self.surface_with(at[1], before.material) {
                 edits.colliders.extend(self.recoated(at[1], surface));
             }
             edits.bodies.push(BodyEdit { properties: Some(own), ..self.edit_of(at, flag::CHANGED) });
@@ -128,7 +132,24 @@ impl Batch {
             Ok(())
         })?;
         self.own_bodies.extend(changed);
+        self.add_variants(needed)?;
         self.send(edits)
+    }
+
+    /// Gives each of these worlds what it lacks of that variant. As in a lone world, nothing is ever taken away.
+    pub(super) fn add_variants(&mut self, needed: impl IntoIterator<Item = (u32, Variant)>) -> Result<()> {
+        let mut has_changed = false;
+        for (world, variant) in needed {
+            let own = &mut self.variants[world as usize];
+            has_changed |= own.union(variant) != *own;
+            *own = own.union(variant);
+        }
+        if !has_changed {
+            return Ok(());
+        }
+        self.world.batch_log.iter_mut().for_each(|log| log.variants = Variants::of(&self.variants));
+        self.world.poll()?;
+        self.world.send(Command::Batch(BatchCommand::SetVariants(self.variants.clone())), Awaited::Edit, None)
     }
 
     /// Sets the motors of balls, hinges, sliders or springs.
@@ -181,6 +202,7 @@ impl Batch {
             edits.bodies.dedup_by_key(|edit| edit.slot);
         }
         self.own_joints.extend(changed);
+        self.check_substeps_for_motors(&edits);
         self.send(edits)
     }
 
@@ -209,7 +231,7 @@ impl Batch {
         BodyEdit { slot: at[1], properties, flags: flags | flag::WOKEN, ..BodyEdit::default() }
     }
 
-    fn entry(&self, body: u32) -> &Entry {
+    pub(super) fn entry(&self, body: u32) -> &Entry {
         self.world.registry.slots[body as usize].entry.as_deref().expect("a batch removes no body")
     }
 
@@ -217,7 +239,7 @@ impl Batch {
         self.spawned.bodies[body as usize].properties.as_ref().expect("a batch removes no body")
     }
 
-    fn properties(&self, at: [u32; 2]) -> BodyProperties {
+    pub(super) fn properties(&self, at: [u32; 2]) -> BodyProperties {
         *self.own_bodies.get(&at).unwrap_or_else(|| self.spawned_properties(at[1]))
     }
 
@@ -229,19 +251,8 @@ impl Batch {
     }
 
     /// That of the body's colliders which have no material of their own.
-    fn surface_with(&self, body: u32, material: Material) -> Result<Option<Surface>> {
-        let surface = Surface::of(&Body { material, ..self.entry(body).body.clone() }, None);
-        let uses = self.world.registry.uses;
-        let needs = [
-            (material.restitution > 0.0 && !uses.bounce, "restitution"),
-            (material.rolling_resistance > 0.0 && !uses.rolling, "rolling resistance"),
-            (surface.is_some() && !uses.surfaces, "an id or a rule"),
-        ];
-        let Some((_, what)) = needs.into_iter().find(|&(is_new, _)| is_new) else { return Ok(surface) };
-        Err(Error::invalid(
-            "material",
-            format!("has {what}, and none in the scene has: give that to a body of the scene"),
-        ))
+    fn surface_with(&self, body: u32, material: Material) -> Option<Surface> {
+        Surface::of(&Body { material, ..self.entry(body).body.clone() }, None)
     }
 
     /// The edits that give those colliders this surface.

@@ -47,10 +47,35 @@ impl JointDemand {
     pub fn note_motors(&mut self, joint: &JointProperties) {
         self.motor_speed = self.motor_speed.max(joint.axes[1].speed.length());
     }
+
+    /// The substeps that a step should have.
+    pub fn substeps(self, settings: &Settings) -> u32 {
+        let Self { motor_speed, frailty, own_load, heaviest } = self;
+        let frequency = ((own_load + heaviest * frailty) * settings.gravity.length()).sqrt();
+        (settings.dt * frequency.max(SUBSTEPS_PER_RADIAN * motor_speed)).ceil() as u32
+    }
+
+    /// Takes in a swept joint, and the mass of its articulation.
+    fn note_swept(&mut self, frailty: f64, mass: f64) {
+        (self.frailty, self.own_load) = (self.frailty.max(frailty), self.own_load.max(frailty * mass));
+    }
 }
 
 fn finite_mass(body: &BodyProperties) -> Option<f64> {
     (body.inverse_mass > 0.0).then(|| body.inverse_mass.recip())
+}
+
+/// 1/(mℓ). ℓ is the joint's length and both its arms, and no less than its lighter body's thickness.
+fn frailty(entry: &JointEntry, properties: impl Fn(u32) -> BodyProperties) -> f64 {
+    let (mut length, mut lighter) = (entry.joint.length, (0.0, 1.0));
+    for (body, anchor) in entry.properties.bodies.into_iter().zip(entry.properties.anchors) {
+        let Some(body) = body.map(&properties).filter(|body| body.is_dynamic()) else { continue };
+        length += anchor.distance(body.centre);
+        if body.inverse_mass > lighter.0 {
+            lighter = (body.inverse_mass, body.thickness);
+        }
+    }
+    lighter.0 / length.max(lighter.1)
 }
 
 /// By joint slot, each one's role and articulation.
@@ -59,9 +84,23 @@ type Plan = BTreeMap<u32, (JointRole, u32)>;
 impl Registry {
     /// The substeps that a step should have.
     pub fn joint_substeps(&self, settings: &Settings) -> u32 {
-        let JointDemand { motor_speed, frailty, own_load, heaviest } = self.next_plan().1;
-        let frequency = ((own_load + heaviest * frailty) * settings.gravity.length()).sqrt();
-        (settings.dt * frequency.max(SUBSTEPS_PER_RADIAN * motor_speed)).ceil() as u32
+        self.next_plan().1.substeps(settings)
+    }
+
+    /// What the joints, as they are planned, would ask for if the bodies had these properties. Motors are left out.
+    pub fn joint_demand_with(&self, properties: impl Fn(u32) -> BodyProperties) -> JointDemand {
+        let (mut demand, mut masses) = (JointDemand::default(), BTreeMap::<u32, f64>::new());
+        for (handle, _) in self.entries() {
+            let body = properties(handle.slot);
+            demand.note_body(&body);
+            if let Some((end, mass)) = self.joints.first_end(handle.slot).zip(finite_mass(&body)) {
+                *masses.entry(self.joints.at(end / 2).1.articulation).or_default() += mass;
+            }
+        }
+        for (_, entry) in self.joints.entries().filter(|(_, entry)| entry.role == JointRole::Swept) {
+            demand.note_swept(frailty(entry, &properties), masses.get(&entry.articulation).copied().unwrap_or(0.0));
+        }
+        demand
     }
 
     pub(super) fn plan_joints(&mut self) {
@@ -125,8 +164,7 @@ impl Registry {
 
         let mass: f64 = bodies.iter().filter_map(|&body| finite_mass(self.properties_in(body))).sum();
         for slot in joints.into_iter().filter(|slot| plan[slot].0 == JointRole::Swept) {
-            let frailty = self.frailty(self.joints.at(slot).1);
-            (demand.frailty, demand.own_load) = (demand.frailty.max(frailty), demand.own_load.max(frailty * mass));
+            demand.note_swept(frailty(self.joints.at(slot).1, |body| *self.properties_in(body)), mass);
         }
     }
 
@@ -151,21 +189,6 @@ impl Registry {
             }
         }
         links
-    }
-
-    /// 1/(mℓ). ℓ is the joint's length and both its arms, and no less than its lighter body's thickness.
-    fn frailty(&self, entry: &JointEntry) -> f64 {
-        let (mut length, mut lighter) = (entry.joint.length, (0.0, 1.0));
-        for (body, anchor) in entry.properties.bodies.into_iter().zip(entry.properties.anchors) {
-            let Some(body) = body.map(|body| self.properties_in(body)).filter(|body| body.is_dynamic()) else {
-                continue;
-            };
-            length += anchor.distance(body.centre);
-            if body.inverse_mass > lighter.0 {
-                lighter = (body.inverse_mass, body.thickness);
-            }
-        }
-        lighter.0 / length.max(lighter.1)
     }
 
     pub(super) fn properties_in(&self, body: u32) -> &BodyProperties {

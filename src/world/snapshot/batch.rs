@@ -9,7 +9,9 @@ use super::validate::require;
 use crate::model::batch::{Stoppage, WorldState};
 use crate::model::limits::{MAX_MASS, MAX_SUBSTEPS, MAX_WORLDS, MIN_MASS};
 use crate::model::state::Dynamics;
-use crate::model::{Error, Joint, Mass, Material, Result};
+use crate::model::variant::Variant;
+use crate::model::{Body, Error, Joint, Mass, Material, Result};
+use crate::world::batch::Past;
 use crate::world::joints::SavedJoint;
 use crate::world::{Batch, World, WorldBuilder};
 
@@ -21,6 +23,7 @@ pub struct SavedWorld {
     pub materials: Vec<(u32, Material)>,
     /// Only their slots and motors count.
     pub joints: Vec<SavedJoint>,
+    pub variant: Variant,
 }
 
 impl SavedWorld {
@@ -37,6 +40,7 @@ impl SavedWorld {
         sections.put("material_bodies", self.materials.iter().map(|(body, _)| body), None);
         Table::write(&self.materials.iter().map(|(_, material)| material).collect::<Vec<_>>(), &mut sections);
         write_list(&self.joints, &mut sections);
+        sections.put("variant", [self.variant.bits()], Some(0));
         sections.to_bytes()
     }
 
@@ -53,7 +57,9 @@ impl SavedWorld {
         let stoppage = from.take("failure")?.pop().map(|(body, is_crowded, step)| Stoppage { body, is_crowded, step });
         let material_bodies: Vec<u32> = from.take("material_bodies")?;
         let materials = Material::read(material_bodies.len(), from)?;
+        let variant = Variant::from_bits(from.take_column("variant", 1, Some(0_u8))?[0]);
         let world = Self {
+            variant: variant.ok_or_else(|| Refusal::damaged("a world's kernels do not exist"))?,
             state: WorldState { dynamics, stoppage },
             masses: from.take("masses")?,
             materials: material_bodies.into_iter().zip(materials).collect(),
@@ -80,7 +86,7 @@ impl Snapshot {
         let count = self.world_count().ok_or_else(|| Error::invalid("world", "cannot be chosen: this is no batch"))?;
         let chosen = std::mem::take(&mut self.worlds).into_iter().nth(index);
         let problem = || format!("is {index}, and the batch has {count}: count them from 0");
-        let SavedWorld { state, masses, materials, joints } =
+        let SavedWorld { state, masses, materials, joints, variant } =
             chosen.ok_or_else(|| Error::invalid("world", problem()))?;
         if state.stoppage.is_some() {
             return Err(Error::invalid("world", format!("{index} has failed, and has no state: choose another")));
@@ -96,7 +102,7 @@ impl Snapshot {
             let joint = &mut self.joints.joints[own.slot as usize].description;
             *joint = with_motors_of(joint.clone(), &own.description);
         }
-        self.dynamics = state.dynamics;
+        (self.dynamics, self.uses) = (state.dynamics, variant.added_to(self.uses));
         self.validate().map(|()| self)
     }
 
@@ -111,22 +117,36 @@ impl Snapshot {
         Ok(Self { worlds, ..snapshot })
     }
 
+    /// Whether its slots are those that spawning its bodies and joints in order would give.
+    pub(super) fn is_as_spawned(&self) -> bool {
+        self.unused_bodies.is_empty()
+            && self.unused_colliders.is_empty()
+            && self.joints.unused.is_empty()
+            && self.bodies.iter().flat_map(|body| &body.colliders).is_sorted()
+            && self.handles.iter().all(|handle| handle.id == u64::from(handle.slot))
+            && (0..).zip(&self.joints.joints).all(|(slot, joint)| (joint.slot, joint.id) == (slot, slot.into()))
+    }
+
+    /// A new batch of these bodies, which stand for its own, with its settings and joints.
+    pub(super) fn new_batch(&self, builder: WorldBuilder, worlds: usize, bodies: Vec<Body>) -> Result<Batch> {
+        let joints = self.joints.joints.iter();
+        let joints = joints.map(|joint| (joint.a.map(|a| a as usize), joint.b as usize, joint.description.clone()));
+        Batch::new(builder.settings(self.settings()), worlds, bodies, joints)
+    }
+
+    pub(super) fn past(&self) -> Past {
+        Past { clock: self.clock, demand: self.demand, joint_demand: self.joints.demand, uses: self.uses }
+    }
+
     /// The worlds' dynamics have been checked.
     pub(super) fn validate_batch(&self) -> Result<()> {
         if self.worlds.is_empty() {
             return Ok(());
         }
         let (bodies, joints) = (self.bodies.len(), self.joints.joints.len());
-        let colliders = self.bodies.iter().flat_map(|body| &body.colliders);
-        let is_as_spawned = self.unused_bodies.is_empty()
-            && self.unused_colliders.is_empty()
-            && self.joints.unused.is_empty()
-            && colliders.is_sorted()
-            && self.handles.iter().all(|handle| handle.id == u64::from(handle.slot))
-            && (0..).zip(&self.joints.joints).all(|(slot, joint)| (joint.slot, joint.id) == (slot, slot.into()));
-        require(is_as_spawned && bodies > 0 && self.worlds.len() <= MAX_WORLDS, "the batch")?;
+        require(self.is_as_spawned() && bodies > 0 && self.worlds.len() <= MAX_WORLDS, "the batch")?;
         let are_indices = |indices: Vec<u32>, count| indices.iter().chain([&(count as u32)]).is_sorted_by(|a, b| a < b);
-        for (index, SavedWorld { state, masses, materials, joints: own_joints }) in self.worlds.iter().enumerate() {
+        for (index, SavedWorld { state, masses, materials, joints: own_joints, .. }) in self.worlds.iter().enumerate() {
             let is_own_failure =
                 |it: Stoppage| it.body as usize / bodies == index && u64::from(it.step) <= self.clock.steps;
             require(
@@ -146,11 +166,10 @@ impl WorldBuilder {
     /// The batch that the snapshot was taken of, with its settings.
     pub fn restore_batch(self, snapshot: &Snapshot) -> Result<Batch> {
         let worlds = snapshot.world_count();
-        let worlds = worlds.ok_or_else(|| Error::invalid("snapshot", "is of a lone world, and not of a batch"))?;
+        let problem = "is of a lone world, and not of a batch: copy it into one with `restore_copies`";
+        let worlds = worlds.ok_or_else(|| Error::invalid("snapshot", problem))?;
         let bodies = snapshot.bodies.iter().map(|body| body.description.clone());
-        let joints = snapshot.joints.joints.iter();
-        let joints = joints.map(|joint| (joint.a.map(|a| a as usize), joint.b as usize, joint.description.clone()));
-        let mut batch = Batch::new(self.settings(snapshot.settings()), worlds, bodies, joints)?;
-        batch.load(&snapshot.worlds, snapshot.clock).map(|()| batch)
+        let mut batch = snapshot.new_batch(self, worlds, bodies.collect())?;
+        batch.load(&snapshot.worlds.iter().collect::<Vec<_>>(), snapshot.past()).map(|()| batch)
     }
 }

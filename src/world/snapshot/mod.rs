@@ -4,6 +4,7 @@
 //! (`v2`), and that is checked (`validate`) before a world is made of it (`transfer`).
 
 mod batch;
+mod copies;
 mod joints;
 mod sections;
 mod stored;

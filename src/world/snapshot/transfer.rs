@@ -80,11 +80,7 @@ impl World {
         (self.clock, self.demand) = (snapshot.clock, snapshot.demand);
         self.flush()?;
         self.wait()?;
-        let mut dynamics = snapshot.dynamics.clone();
-        // A file of version 1 has no pacing, and its steps were not refined.
-        if dynamics.pacing.last_substep == 0.0 && self.clock.dt > 0.0 {
-            dynamics.pacing.last_substep = self.clock.dt / f64::from(self.clock.substeps);
-        }
+        let dynamics = snapshot.paced_dynamics();
         let substeps_so_far = if self.clock.dt > 0.0 { self.clock.dt / dynamics.pacing.last_substep } else { 0.0 };
         self.events.resume(&dynamics.manifolds, &self.registry);
         let dynamic = self.registry.entries().filter(|(_, entry)| entry.properties.is_dynamic());
@@ -97,6 +93,15 @@ impl World {
 }
 
 impl Snapshot {
+    /// A file of version 1 has no pacing, and its steps were not refined.
+    pub(super) fn paced_dynamics(&self) -> Dynamics {
+        let mut dynamics = self.dynamics.clone();
+        if dynamics.pacing.last_substep == 0.0 && self.clock.dt > 0.0 {
+            dynamics.pacing.last_substep = self.clock.dt / f64::from(self.clock.substeps);
+        }
+        dynamics
+    }
+
     /// The number of collider slots, used or not.
     pub(super) fn collider_count(&self) -> usize {
         self.bodies.iter().map(|body| body.colliders.len()).sum::<usize>() + self.unused_colliders.len()
