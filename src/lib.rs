@@ -23,6 +23,8 @@ pub mod compare;
 pub mod export;
 mod gpu;
 #[cfg(feature = "mesh-files")]
+mod input;
+#[cfg(feature = "mesh-files")]
 mod mesh_file;
 mod model;
 pub mod output;

@@ -1,9 +1,10 @@
 //! The CPU backend, which is also the reference: it runs each stage's twin, in f64.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use rayon::prelude::*;
+
+use web_time::Instant;
 
 use crate::gpu::QueueOptions;
 use crate::model::command::{Command, Fault, InternalReport, Reply, StepParams, StepPlan, StepReport};

@@ -1,9 +1,9 @@
 //! A batch on the CPU. Each world is a lone one with a state of its own, which also fits a core's cache, and the threads
 //! share out the worlds.
 
-use std::time::Instant;
-
 use rayon::prelude::*;
+
+use web_time::Instant;
 
 use super::Reference;
 use crate::model::Ray;

@@ -65,7 +65,7 @@ impl Engine {
         }
     }
 
-    /// Replaces all that steps change. The bodies and colliders must be there, and no command unconfirmed.
+    /// Replaces all that steps change. The bodies and colliders must have been sent, and no step be unconfirmed.
     /// `substeps_so_far` is that of the last internal step's [`StepParams`](crate::model::command::StepParams).
     pub fn load(&mut self, dynamics: Dynamics, substeps_so_far: f64) -> Result<(), Fault> {
         match self {

@@ -6,8 +6,10 @@ mod repeats;
 pub(crate) mod scenes;
 
 use std::fmt;
+use std::pin::Pin;
 
 use crate::compare::{self, Verdict};
+use crate::gpu::{IN_BROWSER, block_on};
 use crate::{Backend, Gpu, Result, World};
 use scenes::Scene;
 
@@ -40,32 +42,40 @@ struct Finding {
     detail: String,
 }
 
-type Case = (&'static str, fn(&Gpu) -> Result<Finding>);
+#[cfg(not(target_arch = "wasm32"))]
+type Trial<'a> = Pin<Box<dyn Future<Output = Result<Finding>> + Send + 'a>>;
+/// A browser's promises cannot leave their thread.
+#[cfg(target_arch = "wasm32")]
+type Trial<'a> = Pin<Box<dyn Future<Output = Result<Finding>> + 'a>>;
+
+type Case = (&'static str, fn(&Gpu) -> Trial);
 
 /// The stages that a scene with contacts must give samples in.
 const CONTACTS: &[&str] = &["pairs", "contact gaps", "contact frames", "velocities", "poses", "stored impulses"];
 
 const CASES: &[Case] = &[
-    ("free fall", laws::free_fall),
-    ("weight", laws::weight),
-    ("friction", laws::friction),
-    ("rolling", laws::rolling),
-    ("bounce", laws::bounce),
-    ("elastic impact", laws::impact),
-    ("free spin", laws::spin),
-    ("ray", laws::ray),
-    ("chain", laws::chain),
-    ("compare boxes", |gpu| compare(gpu, &scenes::boxes()?, CONTACTS)),
-    ("compare spheres", |gpu| compare(gpu, &scenes::spheres()?, CONTACTS)),
-    ("compare convex shapes", |gpu| compare(gpu, &scenes::convex()?, CONTACTS)),
-    ("compare meshes", |gpu| compare(gpu, &scenes::meshes()?, CONTACTS)),
-    ("compare fast bodies", |gpu| compare(gpu, &scenes::fast()?, CONTACTS)),
-    ("compare locks and machines", |gpu| compare(gpu, &scenes::machines()?, CONTACTS)),
-    ("compare sleep and events", |gpu| compare(gpu, &scenes::sleep_and_events()?, &["waking", "sleep", "events"])),
-    ("compare joints", |gpu| compare(gpu, &scenes::joints()?, &["joints", "stored impulses", "sleep"])),
-    ("repeat", repeats::repeat),
-    ("overflow", repeats::overflow),
-    ("resume", repeats::resume),
+    ("free fall", |gpu| Box::pin(laws::free_fall(gpu))),
+    ("weight", |gpu| Box::pin(laws::weight(gpu))),
+    ("friction", |gpu| Box::pin(laws::friction(gpu))),
+    ("rolling", |gpu| Box::pin(laws::rolling(gpu))),
+    ("bounce", |gpu| Box::pin(laws::bounce(gpu))),
+    ("elastic impact", |gpu| Box::pin(laws::impact(gpu))),
+    ("free spin", |gpu| Box::pin(laws::spin(gpu))),
+    ("ray", |gpu| Box::pin(laws::ray(gpu))),
+    ("chain", |gpu| Box::pin(laws::chain(gpu))),
+    ("compare boxes", |gpu| Box::pin(compare(gpu, scenes::boxes, CONTACTS))),
+    ("compare spheres", |gpu| Box::pin(compare(gpu, scenes::spheres, CONTACTS))),
+    ("compare convex shapes", |gpu| Box::pin(compare(gpu, scenes::convex, CONTACTS))),
+    ("compare meshes", |gpu| Box::pin(compare(gpu, scenes::meshes, CONTACTS))),
+    ("compare fast bodies", |gpu| Box::pin(compare(gpu, scenes::fast, CONTACTS))),
+    ("compare locks and machines", |gpu| Box::pin(compare(gpu, scenes::machines, CONTACTS))),
+    ("compare sleep and events", |gpu| {
+        Box::pin(compare(gpu, scenes::sleep_and_events, &["waking", "sleep", "events"]))
+    }),
+    ("compare joints", |gpu| Box::pin(compare(gpu, scenes::joints, &["joints", "stored impulses", "sleep"]))),
+    ("repeat", |gpu| Box::pin(repeats::repeat(gpu))),
+    ("overflow", |gpu| Box::pin(repeats::overflow(gpu))),
+    ("resume", |gpu| Box::pin(repeats::resume(gpu))),
 ];
 
 /// Runs every case on the device. An error, such as a lost device, fails the case that it ends, and the rest still run.
@@ -79,24 +89,33 @@ const CASES: &[Case] = &[
 /// # Ok::<(), tumble::Error>(())
 /// ```
 pub fn run(gpu: &Gpu, progress: impl FnMut(usize, usize, &str) -> bool) -> Report {
-    run_cases(gpu, CASES, progress)
+    block_on(run_async(gpu, progress))
 }
 
-fn run_cases(gpu: &Gpu, all: &[Case], mut progress: impl FnMut(usize, usize, &str) -> bool) -> Report {
-    let wanted = all.iter().enumerate().take_while(|&(done, &(name, _))| progress(done, all.len(), name));
-    let cases = wanted.map(|(_, &(name, case))| {
+/// As [`run`], without blocking the thread.
+pub async fn run_async(gpu: &Gpu, progress: impl FnMut(usize, usize, &str) -> bool) -> Report {
+    run_cases(gpu, CASES, progress).await
+}
+
+async fn run_cases(gpu: &Gpu, all: &[Case], mut progress: impl FnMut(usize, usize, &str) -> bool) -> Report {
+    let mut cases = Vec::new();
+    for &(name, case) in all {
+        if !progress(cases.len(), all.len(), name) {
+            break;
+        }
         let Finding { passed, detail } =
-            case(gpu).unwrap_or_else(|error| Finding { passed: false, detail: error.to_string() });
-        CaseReport { name, passed, detail }
-    });
-    let cases: Vec<CaseReport> = cases.collect();
-    Report { adapter: gpu.device().adapter_info(), skipped: all.len() - cases.len(), cases }
+            case(gpu).await.unwrap_or_else(|error| Finding { passed: false, detail: error.to_string() });
+        cases.push(CaseReport { name, passed, detail });
+    }
+    Report { adapter: gpu.adapter_info(), skipped: all.len() - cases.len(), cases }
 }
 
 /// Passes if the backends agree, and each of the stages named had something to compare.
-fn compare(gpu: &Gpu, scene: &Scene, needed: &[&str]) -> Result<Finding> {
+async fn compare(gpu: &Gpu, scene: fn() -> Result<Scene>, needed: &[&str]) -> Result<Finding> {
+    let scene = scene()?;
+    scene.start(World::builder().gpu(gpu.clone()))?.warm_up_async(|_, _| ()).await?;
     let snapshot = scene.start(World::builder().backend(Backend::Cpu))?.snapshot()?;
-    let report = compare::run(gpu, &snapshot, scene.steps, |_| true)?;
+    let report = compare::run_async(gpu, &snapshot, scene.steps, |_| true).await?;
     if !report.agrees() {
         return Ok(Finding { passed: false, detail: report.conclusion() });
     }
@@ -140,15 +159,15 @@ impl fmt::Display for Report {
         };
         let driver = format!("{driver} {driver_info}");
         let driver = if driver.trim().is_empty() { "not reported" } else { driver.trim() };
-        writeln!(
-            formatter,
-            "Tumble   {} on {} {}",
-            env!("CARGO_PKG_VERSION"),
-            std::env::consts::OS,
-            std::env::consts::ARCH
-        )?;
-        writeln!(formatter, "Adapter  {name} ({kind}; {vendor:04x}:{device:04x})")?;
-        writeln!(formatter, "Driver   {driver}, through {backend:?}\n")?;
+        let version = env!("CARGO_PKG_VERSION");
+        if IN_BROWSER {
+            // A browser tells neither the system, nor the device's ids, nor its driver.
+            writeln!(formatter, "Tumble   {version} in a browser\nAdapter  {name} ({kind})\n")?;
+        } else {
+            writeln!(formatter, "Tumble   {version} on {} {}", std::env::consts::OS, std::env::consts::ARCH)?;
+            writeln!(formatter, "Adapter  {name} ({kind}; {vendor:04x}:{device:04x})")?;
+            writeln!(formatter, "Driver   {driver}, through {backend:?}\n")?;
+        }
         let width = self.cases.iter().map(|case| case.name.len()).max().unwrap_or(0);
         for CaseReport { name, passed, detail } in &self.cases {
             writeln!(formatter, "{:6}  {name:width$}  {detail}", if *passed { "ok" } else { "FAILED" })?;
@@ -163,12 +182,12 @@ mod tests {
     use crate::Error;
     use crate::backend::tests::GPU;
 
-    const HOLDS: Case = ("holds", |_| Ok(Finding { passed: true, detail: String::new() }));
+    const HOLDS: Case = ("holds", |_| Box::pin(async { Ok(Finding { passed: true, detail: String::new() }) }));
 
     #[test]
     fn an_error_fails_its_case_and_the_rest_still_run() {
-        let lost: Case = ("lost", |_| Err(Error::Device("it was lost".into())));
-        let report = run_cases(&GPU, &[lost, HOLDS], |_, _, _| true);
+        let lost: Case = ("lost", |_| Box::pin(async { Err(Error::Device("it was lost".into())) }));
+        let report = block_on(run_cases(&GPU, &[lost, HOLDS], |_, _, _| true));
         assert!(!report.passed() && report.cases[1].passed);
         let text = report.to_string();
         assert!(text.contains(&GPU.name()) && text.contains("it was lost"), "{text}");
@@ -177,14 +196,14 @@ mod tests {
 
     #[test]
     fn a_check_that_is_stopped_has_not_passed() {
-        let report = run_cases(&GPU, &[HOLDS, HOLDS], |done, _, _| done == 0);
+        let report = block_on(run_cases(&GPU, &[HOLDS, HOLDS], |done, _, _| done == 0));
         assert!(!report.passed() && report.conclusion().starts_with("Stopped"));
     }
 
     #[test]
     fn a_comparison_fails_if_its_scene_misses_what_it_is_there_for() {
-        let falling = Scene::new([crate::Body::dynamic(crate::Shape::cube(1.0))], 2);
-        assert!(compare(&GPU, &falling, &["velocities"]).unwrap().passed);
-        assert!(!compare(&GPU, &falling, CONTACTS).unwrap().passed);
+        let falling = || Ok(Scene::new([crate::Body::dynamic(crate::Shape::cube(1.0))], 2));
+        assert!(block_on(compare(&GPU, falling, &["velocities"])).unwrap().passed);
+        assert!(!block_on(compare(&GPU, falling, CONTACTS)).unwrap().passed);
     }
 }

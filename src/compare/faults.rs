@@ -16,7 +16,8 @@ fn compare(scene: &Scene, fault: Tamper) -> Report {
     let snapshot = scene.start(World::builder().backend(Backend::Cpu)).unwrap().snapshot().unwrap();
     let mut tampered = builder();
     tampered.options.tamper = fault;
-    run_with(tampered, &snapshot, scene.steps, |_| true).unwrap_or_else(|error| panic!("{fault:?}: {error}"))
+    crate::gpu::block_on(run_with(tampered, &snapshot, scene.steps, |_| true))
+        .unwrap_or_else(|error| panic!("{fault:?}: {error}"))
 }
 
 /// Each fault is a text, its replacement, and the stage to blame.

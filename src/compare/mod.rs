@@ -20,7 +20,7 @@ mod tally;
 
 pub use report::{Drift, Report, StageReport, Verdict};
 
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, block_on};
 use crate::model::Result;
 use crate::world::{Backend, Snapshot, World, WorldBuilder};
 use probe::Prober;
@@ -45,10 +45,20 @@ const BODY_STEPS: u64 = 150_000;
 /// # Ok::<(), tumble::Error>(())
 /// ```
 pub fn run(gpu: &Gpu, snapshot: &Snapshot, steps: u64, progress: impl FnMut(u64) -> bool) -> Result<Report> {
-    run_with(World::builder().gpu(gpu.clone()), snapshot, steps, progress)
+    block_on(run_async(gpu, snapshot, steps, progress))
 }
 
-fn run_with(
+/// As [`run`], without blocking the thread.
+pub async fn run_async(
+    gpu: &Gpu,
+    snapshot: &Snapshot,
+    steps: u64,
+    progress: impl FnMut(u64) -> bool,
+) -> Result<Report> {
+    run_with(World::builder().gpu(gpu.clone()), snapshot, steps, progress).await
+}
+
+async fn run_with(
     builder: WorldBuilder,
     snapshot: &Snapshot,
     steps: u64,
@@ -60,18 +70,18 @@ fn run_with(
     let (longest_wait, mut last_probe) = (steps.div_ceil(FEWEST_PROBES), 0);
     while report.steps < steps && progress(report.steps) {
         report.steps += 1;
-        gpu.remove_and_emit()?;
-        cpu.remove_and_emit()?;
+        gpu.remove_and_emit().await?;
+        cpu.remove_and_emit().await?;
         let (gpu, cpu) = (gpu.world_mut(), cpu.world_mut());
         let wait = steps.saturating_mul(gpu.body_count() as u64).div_ceil(BODY_STEPS).min(longest_wait);
         if report.steps - last_probe >= wait || report.steps == steps {
             last_probe = report.steps;
-            if is_asleep(gpu)? {
+            if is_asleep(gpu).await? {
                 gpu.wake_all();
                 cpu.wake_all();
                 report.wakings += 1;
             }
-            if let Some(probe) = prober.step(gpu)? {
+            if let Some(probe) = prober.step(gpu).await? {
                 tally.begin_step(report.steps);
                 let compared = detection::compare(&probe, &mut tally)? && response::compare(&probe, &mut tally)?;
                 report.steps_compared += u64::from(compared);
@@ -80,13 +90,13 @@ fn run_with(
                 }
             }
         } else {
-            gpu.step()?;
+            gpu.step_async().await?;
         }
         cpu.step()?;
         // Nothing reads these, and they would pile up.
         drop((gpu.take_events(), cpu.take_events()));
         if report.steps.is_multiple_of(longest_wait) || report.steps == steps {
-            report.drift.push(drift(report.steps, gpu, cpu)?);
+            report.drift.push(drift(report.steps, gpu, cpu).await?);
         }
     }
     report.probes = report.steps_compared.try_into().unwrap_or(u32::MAX);
@@ -95,15 +105,15 @@ fn run_with(
 }
 
 /// Whether there are sleepers, and no dynamic body is awake.
-fn is_asleep(world: &mut World) -> Result<bool> {
-    let states = world.states()?;
+async fn is_asleep(world: &mut World) -> Result<bool> {
+    let states = world.states_async().await?;
     let mut dynamic =
         states.iter().filter(|state| world.body(state.handle).is_ok_and(|body| body.kind == crate::BodyKind::Dynamic));
     Ok(states.iter().any(|state| state.asleep) && dynamic.all(|state| state.asleep))
 }
 
-fn drift(step: u64, gpu: &mut World, cpu: &mut World) -> Result<Drift> {
-    let (gpu_states, cpu_states) = (gpu.states()?, cpu.states()?);
+async fn drift(step: u64, gpu: &mut World, cpu: &mut World) -> Result<Drift> {
+    let (gpu_states, cpu_states) = (gpu.states_async().await?, cpu.states()?);
     // A region may have removed a body from one run and not yet from the other.
     let distances = gpu_states.iter().filter_map(|state| {
         let index = cpu_states.binary_search_by_key(&state.handle.id(), |other| other.handle.id()).ok()?;
@@ -130,7 +140,7 @@ impl Run {
         builder.restore(snapshot).map(Self)
     }
 
-    fn remove_and_emit(&mut self) -> Result<()> {
+    async fn remove_and_emit(&mut self) -> Result<()> {
         Ok(())
     }
 

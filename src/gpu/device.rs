@@ -8,6 +8,7 @@ use std::task::{Context, Poll, Waker};
 
 use super::Schema;
 use super::kernel::{Kernel, KernelCache, KernelId};
+use super::wait::Signal;
 use crate::model::{Error, Result};
 
 /// A wgpu device and its queue, with the shaders compiled for it so far. Clones share all three.
@@ -28,6 +29,8 @@ pub struct Gpu {
     kernels: Arc<Mutex<KernelCache>>,
     /// The first failure that no error scope caught.
     failure: Arc<OnceLock<Error>>,
+    /// Raised by every callback: a download's, an error scope's and a failure's.
+    pub(super) news: Arc<Signal>,
 }
 
 impl Gpu {
@@ -46,15 +49,20 @@ impl Gpu {
                 "the device's {limit} is {has}, and WebGPU's default of {needed} is needed"
             )));
         }
-        Ok(Self { device, queue, kernels: Arc::default(), failure: Arc::default() })
+        Ok(Self { device, queue, kernels: Arc::default(), failure: Arc::default(), news: Arc::default() })
     }
 
     /// Sends the device's errors and its loss to [`health`](Self::health), in place of wgpu's handler, which panics.
     pub(super) fn take_over_errors(&self) {
-        let (on_error, on_loss) = (self.failure.clone(), self.failure.clone());
-        self.device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(from_wgpu(&error)))));
+        let (failure, news) = (self.failure.clone(), self.news.clone());
+        let on_error = move |error| {
+            failure.get_or_init(|| error);
+            news.raise();
+        };
+        let on_loss = on_error.clone();
+        self.device.on_uncaptured_error(Arc::new(move |error| on_error(from_wgpu(&error))));
         self.device.set_device_lost_callback(move |reason, detail| {
-            drop(on_loss.set(if detail.is_empty() { lost(format!("{reason:?}")) } else { lost(detail) }));
+            on_loss(if detail.is_empty() { lost(format!("{reason:?}")) } else { lost(detail) });
         });
     }
 
@@ -70,7 +78,17 @@ impl Gpu {
 
     /// The adapter's name.
     pub fn name(&self) -> String {
-        self.device.adapter_info().name
+        self.adapter_info().name
+    }
+
+    pub(crate) fn adapter_info(&self) -> wgpu::AdapterInfo {
+        let info = self.device.adapter_info();
+        #[cfg(target_arch = "wasm32")]
+        if info.name.is_empty() {
+            let name = super::browser::make_of(&self.device).unwrap_or("an unnamed GPU".into());
+            return wgpu::AdapterInfo { name, ..info };
+        }
+        info
     }
 
     /// Whether the adapter is a program that runs on the CPU, such as Mesa's lavapipe.
@@ -80,6 +98,10 @@ impl Gpu {
 
     pub(super) fn kernel(&self, schema: &Schema, id: KernelId) -> Arc<Kernel> {
         self.kernels.lock().unwrap_or_else(PoisonError::into_inner).get(&self.device, schema, id)
+    }
+
+    pub(super) fn has_kernel(&self, id: KernelId) -> bool {
+        self.kernels.lock().unwrap_or_else(PoisonError::into_inner).by_id.contains_key(&id)
     }
 
     #[cfg(test)]
@@ -137,7 +159,7 @@ impl Gpu {
         let outcome = work();
         pending.scopes().extend(scopes.into_iter().rev().map(|scope| Box::pin(scope.pop()) as ErrorScope));
         self.health()?;
-        pending.are_settled()?;
+        pending.are_settled(self)?;
         outcome
     }
 }
@@ -159,11 +181,11 @@ impl PendingErrors {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whether all have turned out empty. It does not wait.
-    pub fn are_settled(&mut self) -> Result<bool> {
-        let scopes = self.scopes();
+    /// Whether all have turned out empty. It does not wait. If one is still open, its end will raise the device's signal.
+    pub fn are_settled(&mut self, gpu: &Gpu) -> Result<bool> {
+        let (scopes, waker) = (self.scopes(), Waker::from(gpu.news.clone()));
         while let Some(scope) = scopes.first_mut() {
-            let Poll::Ready(error) = scope.as_mut().poll(&mut Context::from_waker(Waker::noop())) else {
+            let Poll::Ready(error) = scope.as_mut().poll(&mut Context::from_waker(&waker)) else {
                 return Ok(false);
             };
             drop(scopes.remove(0));

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use wgpu::BufferUsages;
 
 use super::device::lost;
-use super::{Gpu, create_buffer};
+use super::{Gpu, IN_BROWSER, create_buffer};
 use crate::model::{Error, Result};
 
 pub struct Download {
@@ -27,8 +27,11 @@ impl Download {
         let staging = create_buffer(gpu, "download", bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         copy(encoder, &staging);
         let mapped = Arc::new(OnceLock::new());
-        let in_callback = mapped.clone();
-        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |outcome| drop(in_callback.set(outcome)));
+        let (in_callback, news) = (mapped.clone(), gpu.news.clone());
+        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |outcome| {
+            in_callback.get_or_init(|| outcome);
+            news.raise();
+        });
         Self { staging, mapped }
     }
 
@@ -49,6 +52,15 @@ impl Download {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut data);
         bytes.copy_from_slice(&view[..bytes.len()]);
         Ok(data)
+    }
+}
+
+impl Drop for Download {
+    fn drop(&mut self) {
+        // One that has not arrived may be in an encoder that is yet to be submitted.
+        if IN_BROWSER && self.mapped.get().is_some() {
+            self.staging.destroy();
+        }
     }
 }
 

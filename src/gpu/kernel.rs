@@ -47,18 +47,23 @@ impl KernelId {
         };
         Self { files, flipped: flipped.fold(0, |bits, switch| bits | 1 << bit(switch)), tamper }
     }
+
+    pub(super) fn shader(&self, schema: &Schema) -> Shader {
+        let switches = schema.switches.iter().enumerate();
+        let flipped: Vec<_> =
+            switches.filter(|(bit, _)| self.flipped >> bit & 1 == 1).map(|(_, switch)| *switch).collect();
+        let mut shader = schema.compose(self.files, &flipped);
+        if let Some((from, to)) = self.tamper {
+            shader.source = shader.source.replace(from, to);
+        }
+        shader
+    }
 }
 
 impl KernelCache {
     pub fn get(&mut self, device: &wgpu::Device, schema: &Schema, id: KernelId) -> Arc<Kernel> {
         let compile = || {
-            let switches = schema.switches.iter().enumerate();
-            let flipped: Vec<_> =
-                switches.filter(|(bit, _)| id.flipped >> bit & 1 == 1).map(|(_, switch)| *switch).collect();
-            let mut shader = schema.compose(id.files, &flipped);
-            if let Some((from, to)) = id.tamper {
-                shader.source = shader.source.replace(from, to);
-            }
+            let shader = id.shader(schema);
             let kernel = self.by_source.entry(shader.source.clone());
             kernel.or_insert_with(|| Arc::new(Kernel::compile(device, id.files, shader))).clone()
         };
@@ -75,19 +80,7 @@ impl Kernel {
 
     pub(super) fn compile(device: &wgpu::Device, name: &str, shader: Shader) -> Self {
         let label = Some(name);
-        let entries = (0..).zip(&shader.bindings).map(|(binding, &(buffer, access))| {
-            let ty = match buffer.form {
-                Form::Uniform | Form::Table => wgpu::BufferBindingType::Uniform,
-                _ => wgpu::BufferBindingType::Storage { read_only: access == Access::Read },
-            };
-            let ty = wgpu::BindingType::Buffer {
-                ty,
-                has_dynamic_offset: buffer.form == Form::Table,
-                min_binding_size: None,
-            };
-            wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
-        });
-        let entries: Vec<_> = entries.collect();
+        let entries = layout_entries(&shader);
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
         let source = wgpu::ShaderSource::Wgsl(shader.source.into());
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -108,4 +101,17 @@ impl Kernel {
         });
         Self { pipeline, layout, buffers: shader.bindings.into_iter().map(|(buffer, _)| buffer).collect() }
     }
+}
+
+pub(super) fn layout_entries(shader: &Shader) -> Vec<wgpu::BindGroupLayoutEntry> {
+    let entries = (0..).zip(&shader.bindings).map(|(binding, &(buffer, access))| {
+        let ty = match buffer.form {
+            Form::Uniform | Form::Table => wgpu::BufferBindingType::Uniform,
+            _ => wgpu::BufferBindingType::Storage { read_only: access == Access::Read },
+        };
+        let ty =
+            wgpu::BindingType::Buffer { ty, has_dynamic_offset: buffer.form == Form::Table, min_binding_size: None };
+        wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
+    });
+    entries.collect()
 }

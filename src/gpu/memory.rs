@@ -10,7 +10,7 @@ use super::buffer::Allocation;
 use super::device::lost;
 use super::kernel::{Kernel, KernelId};
 use super::planner::LAUNCHES;
-use super::{Buffer, Capacities, Gpu, Schema, View};
+use super::{Buffer, Capacities, Gpu, IN_BROWSER, Schema, View};
 use crate::model::Result;
 
 pub struct DeviceMemory {
@@ -55,6 +55,14 @@ impl DeviceMemory {
             self.allocations.insert(allocation, new);
         }
         self.bytes = self.allocations.values().map(wgpu::Buffer::size).sum();
+    }
+}
+
+impl Drop for DeviceMemory {
+    fn drop(&mut self) {
+        if IN_BROWSER {
+            self.allocations.values().for_each(wgpu::Buffer::destroy);
+        }
     }
 }
 

@@ -5,6 +5,8 @@
 //! [`Queue`] records commands, and records them again with larger buffers when a counter has overflowed.
 
 mod adapter;
+#[cfg(target_arch = "wasm32")]
+mod browser;
 mod buffer;
 mod capacity;
 mod declaration;
@@ -45,7 +47,11 @@ pub use planner::{SHUFFLE, WIDE_WORKGROUP};
 pub use queue::{Finished, Outcome, Queue, QueueOptions, Work};
 pub use recorder::Recorder;
 pub use schema::Schema;
+pub use wait::block_on;
 pub use wgsl::{Field, Layout, WgslType};
 pub(crate) use wgsl::{constants, records};
 #[cfg(test)]
 pub use {buffer::Form, dispatch::Size, planner::Stops};
+
+/// A browser cannot block a thread, and frees a device's memory only when its garbage collector happens to run.
+pub const IN_BROWSER: bool = cfg!(target_arch = "wasm32");

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::device::PendingErrors;
-use super::kernel::Tamper;
+use super::kernel::{KernelId, Tamper};
 use super::memory::DeviceMemory;
 use super::planner::{
     CHECKPOINTS, COUNTERS, Command, DECLINED_LEAD, NONE, PASS_INDEX, PASS_INDICES, RECORDING, Stops, TABLE_STRIDE,
@@ -214,18 +214,51 @@ impl<W: Work> Queue<W> {
     /// Submits a command with a ticket that is not due, so that it does nothing. Drivers compile a kernel at its first
     /// dispatch, even an empty one.
     pub fn rehearse(&mut self, work: W) -> Result<()> {
+        self.record_in_vain(work, false).map(drop)
+    }
+
+    /// The kernels that a command needs and the device does not have yet. None is compiled or dispatched.
+    pub fn missing_kernels(&mut self, work: W) -> Result<Vec<KernelId>> {
+        Ok(self.record_in_vain(work, true)?.missing_kernels)
+    }
+
+    fn record_in_vain(&mut self, work: W, only_lists_kernels: bool) -> Result<Recorded> {
         let job = Job { work, ticket: self.next_ticket.wrapping_add(1 << 30), failures: 0, attempt: None };
-        self.errors = self.record(&job, None)?.errors;
+        let Attempt { errors, recorded, .. } = self.record(&job, None, only_lists_kernels)?;
+        self.errors = errors;
+        Ok(recorded)
+    }
+
+    /// Compiles these kernels. Before each, `progress` gets the number done and the number in all.
+    pub async fn compile(&mut self, kernels: &[KernelId], mut progress: impl FnMut(usize, usize)) -> Result<()> {
+        let schema = self.schema;
+        #[cfg(target_arch = "wasm32")]
+        let mut under_way = match super::wait::is_blocking().await {
+            true => return Err(Error::WouldBlock),
+            false => kernels.iter().map(|id| super::browser::precompile(self.gpu.device(), &id.shader(schema))),
+        }
+        .collect::<VecDeque<_>>();
+        for (done, &id) in kernels.iter().enumerate() {
+            progress(done, kernels.len());
+            #[cfg(target_arch = "wasm32")]
+            let _kept_alive = under_way.pop_front().expect("there is one for each kernel").await;
+            self.prepare(|gpu| Ok(gpu.kernel(schema, id)))?;
+        }
         Ok(())
     }
 
     fn record_and_keep(&mut self, mut job: Job<W>, encoder: Option<&mut wgpu::CommandEncoder>) -> Result<()> {
-        job.attempt = Some(self.record(&job, encoder)?);
+        job.attempt = Some(self.record(&job, encoder, false)?);
         self.jobs.push_back(job);
         Ok(())
     }
 
-    fn record(&mut self, job: &Job<W>, encoder: Option<&mut wgpu::CommandEncoder>) -> Result<Attempt> {
+    fn record(
+        &mut self,
+        job: &Job<W>,
+        encoder: Option<&mut wgpu::CommandEncoder>,
+        only_lists_kernels: bool,
+    ) -> Result<Attempt> {
         // Zero is what a download holds if the device never wrote it.
         self.recordings = self.recordings.checked_add(1).unwrap_or(1);
         let (gpu, mut errors, owns_encoder) = (&self.gpu, std::mem::take(&mut self.errors), encoder.is_none());
@@ -239,6 +272,7 @@ impl<W: Work> Queue<W> {
                     memory: &mut self.memory,
                     encoder,
                     owns_encoder,
+                    only_lists_kernels,
                     command: Command { ticket: job.ticket, recording: self.recordings, unused_1: 0, unused_2: 0 },
                     trusts_timestamps: !self.timer.distrusts_timestamps,
                     recorded: Recorded::default(),
@@ -267,7 +301,10 @@ impl<W: Work> Queue<W> {
     ) -> Result<Option<Outcome<W>>, Fault> {
         let Some(mut job) = self.jobs.pop_front() else { return Ok(None) };
         let mut attempt = job.attempt.take().expect("only recorded jobs are kept");
-        if attempt.counters.is_none() && attempt.errors.are_settled()? && attempt.recorded.downloads.have_arrived()? {
+        if attempt.counters.is_none()
+            && attempt.errors.are_settled(&self.gpu)?
+            && attempt.recorded.downloads.have_arrived()?
+        {
             let words = attempt.recorded.downloads.0.pop_back().expect("the counters are always downloaded").read()?;
             let counters = Counters { schema: self.schema, words };
             let ending = self.ending_of(&job, &attempt, &counters)?;

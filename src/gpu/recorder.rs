@@ -33,6 +33,8 @@ pub struct Recorder<'a> {
     pub(super) encoder: &'a mut wgpu::CommandEncoder,
     /// Whether the encoder is not a caller's, and so may be submitted in parts.
     pub(super) owns_encoder: bool,
+    /// Whether dispatches are left out, and only their kernels noted.
+    pub(super) only_lists_kernels: bool,
     pub(super) command: Command,
     pub(super) trusts_timestamps: bool,
     pub(super) recorded: Recorded,
@@ -45,6 +47,8 @@ pub(super) struct Recorded {
     pub checkpoints: u32,
     pub dispatches: u32,
     pub timing: Timing,
+    /// Each once. They are noted only by a recording that does nothing else.
+    pub missing_kernels: Vec<KernelId>,
     /// An upper bound on the items visited since the last submission.
     unsubmitted_items: u64,
 }
@@ -188,6 +192,15 @@ impl Recorder<'_> {
         own: OwnBuffers,
         stamps: Option<wgpu::ComputePassTimestampWrites>,
     ) {
+        if self.only_lists_kernels {
+            for dispatch in dispatches {
+                let id = self.kernel_of(dispatch);
+                if !self.gpu.has_kernel(id) && !self.recorded.missing_kernels.contains(&id) {
+                    self.recorded.missing_kernels.push(id);
+                }
+            }
+            return;
+        }
         let launches = self.buffer(&LAUNCHES, 0);
         let bound: Vec<_> = dispatches.iter().map(|dispatch| self.bind(dispatch, own)).collect();
         let mut pass = self
@@ -208,9 +221,13 @@ impl Recorder<'_> {
         }
     }
 
-    fn bind(&mut self, dispatch: &Dispatch, own: OwnBuffers) -> (Arc<Kernel>, wgpu::BindGroup) {
+    fn kernel_of(&self, dispatch: &Dispatch) -> KernelId {
         let flipped = dispatch.flipped.iter().chain(self.options.flipped);
-        let id = KernelId::new(self.schema, dispatch.files, flipped, self.options.tamper);
+        KernelId::new(self.schema, dispatch.files, flipped, self.options.tamper)
+    }
+
+    fn bind(&mut self, dispatch: &Dispatch, own: OwnBuffers) -> (Arc<Kernel>, wgpu::BindGroup) {
+        let id = self.kernel_of(dispatch);
         let view = View { page: dispatch.page, source_page: dispatch.source_page.unwrap_or(dispatch.page) };
         if let Some(cached) = self.memory.bind_groups.get(&(id, view)) {
             return cached.clone();

@@ -1,11 +1,11 @@
 //! Times the parts of a command when profiling is on. Nothing else in the runtime reads a clock.
 
 use std::collections::VecDeque;
-use std::time::Instant;
 
+use web_time::Instant;
 use wgpu::BufferUsages;
 
-use super::{Dispatch, Download, Gpu, Recorder, create_buffer};
+use super::{Dispatch, Download, Gpu, IN_BROWSER, Recorder, create_buffer};
 use crate::model::Result;
 
 /// Each part's name and its time in milliseconds.
@@ -30,13 +30,21 @@ pub(super) struct Stamps {
     recorded_at: Instant,
 }
 
+impl Drop for Stamps {
+    fn drop(&mut self) {
+        if IN_BROWSER {
+            self.query_set.destroy();
+        }
+    }
+}
+
 impl Recorder<'_> {
     /// Runs the named parts of a step, and times each if profiling is on. No dispatch visits more than `items` items.
     pub fn run_timed(&mut self, parts: &[(&'static str, Vec<Dispatch>)], items: u32) -> Result<()> {
         self.recorded.dispatches = parts.iter().map(|(_, dispatches)| dispatches.len() as u32).sum();
         let device = self.gpu.device();
-        if self.options.profile && self.trusts_timestamps && device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
-        {
+        let is_timed = self.options.profile && !self.only_lists_kernels;
+        if is_timed && self.trusts_timestamps && device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             let (ty, count) = (wgpu::QueryType::Timestamp, 2 * parts.len() as u32);
             let query_set = device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count });
             let stamps =
@@ -45,8 +53,8 @@ impl Recorder<'_> {
                 self.run_in_parts(name, dispatches, items, Some((&stamps.query_set, 2 * index)));
             }
             self.recorded.timing = Timing::Stamped(stamps);
-        } else if self.options.profile && self.owns_encoder {
-            // Without timestamps, the only way to time a part is to wait for it.
+        } else if is_timed && self.owns_encoder && !IN_BROWSER {
+            // Without timestamps, the only way to time a part is to wait for it, which a browser cannot do here.
             self.submit_part();
             self.gpu.wait()?;
             let mut times = Times::new();
@@ -107,7 +115,8 @@ impl Timer {
             let tick_ms = f64::from(gpu.queue().get_timestamp_period()) / 1e6;
             let times = believable(&download.read()?, tick_ms, stamps.recorded_at.elapsed().as_secs_f64() * 1e3);
             if times.is_none() && !std::mem::replace(&mut self.distrusts_timestamps, true) {
-                log::warn!("{} gives invalid timestamps, so stages are timed by waiting for each", gpu.name());
+                let instead = if IN_BROWSER { "are not timed" } else { "are timed by waiting for each" };
+                log::warn!("{} gives invalid timestamps, so stages {instead}", gpu.name());
             }
             self.latest = stamps.names.iter().copied().zip(times.unwrap_or_default()).collect();
             self.pending.pop_front();

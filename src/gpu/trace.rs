@@ -61,7 +61,7 @@ impl<W: Work> Queue<W> {
         };
         let mut download = Download::record(&self.gpu, &mut encoder, buffer.size(), copy);
         self.gpu.queue().submit([encoder.finish()]);
-        download.wait(&self.gpu).unwrap();
+        super::block_on(download.arrival(&self.gpu)).unwrap();
         download.read().unwrap()
     }
 

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
+use crate::input::{Files, Folder};
 use crate::model::geometry::mesh::MeshData;
 use crate::model::geometry::{area_normal, corners, hull_volume};
 use crate::model::limits::MAX_TRIANGLES;
@@ -66,20 +67,23 @@ pub struct MeshSummary {
 impl MeshFile {
     /// Reads the file in the format that its extension names, in any letter case.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        Self::read_from(path.as_ref(), &Files::default())
+    }
+
+    pub(crate) fn read_from(path: &Path, files: &Files) -> Result<Self> {
         let read = || {
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-            let parse: fn(Vec<u8>, &Path) -> Parsed<Soup> = match extension.to_str() {
+            let parse: fn(Vec<u8>, Folder) -> Parsed<Soup> = match extension.to_str() {
                 Some("obj") => |bytes, _| obj::parse(bytes),
                 Some("stl") => |bytes, _| stl::parse(bytes),
                 Some("gltf" | "glb") => gltf::parse,
                 _ => return Err("is not a mesh file that Tumble reads: use .obj, .stl, .gltf or .glb".into()),
             };
-            let bytes = read_bytes(path, MAX_FILE_BYTES)?;
+            let bytes = read_bytes(path, files, MAX_FILE_BYTES)?;
             if bytes.is_empty() {
                 return Err("is empty: export it again".into());
             }
-            parse(bytes, path.parent().unwrap_or(path))?.checked()
+            parse(bytes, files.beside(path))?.checked()
         };
         let soup = read().map_err(|Fault { line, problem }| Error::file(path, line, problem))?;
         Ok(Self { path: path.into(), soup, scale: 1.0 })
@@ -224,7 +228,11 @@ impl Fault {
     }
 }
 
-pub(crate) fn read_bytes(path: &Path, limit: u64) -> Parsed<Vec<u8>> {
+pub(crate) fn read_bytes(path: &Path, files: &Files, limit: u64) -> Parsed<Vec<u8>> {
+    let too_large = |length| format!("is too large, at {length} bytes: keep a model under 1 GiB").into();
+    if let Some(bytes) = files.held(path)? {
+        return if bytes.len() as u64 > limit { Err(too_large(bytes.len() as u64)) } else { Ok(bytes.to_vec()) };
+    }
     let unreadable = |error| format!("cannot be read ({error}): check the path");
     // Looked at before it is opened, since opening a pipe blocks.
     let metadata = std::fs::metadata(path).map_err(unreadable)?;
@@ -232,7 +240,7 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Parsed<Vec<u8>> {
         return Err("is not a regular file: check the path".into());
     }
     if metadata.len() > limit {
-        return Err(format!("is too large, at {} bytes: keep a model under 1 GiB", metadata.len()).into());
+        return Err(too_large(metadata.len()));
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)).map_err(unreadable)?;

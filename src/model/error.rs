@@ -85,6 +85,9 @@ pub enum Error {
     /// A call had to wait for a step that was recorded into an encoder and never submitted.
     #[error("a recorded step has not been submitted: submit its encoder before waiting on the world")]
     NotSubmitted,
+    /// In a browser, a blocking call had to wait for the device. The world can go on.
+    #[error("a browser cannot block until the device is ready: await this call's `_async` form")]
+    WouldBlock,
     /// The call needs the GPU backend.
     #[error("{0} needs the GPU backend, and this world runs on the CPU")]
     NeedsGpu(&'static str),
@@ -142,6 +145,7 @@ impl Error {
             | Self::NoAdapter(_)
             | Self::Busy
             | Self::NotSubmitted
+            | Self::WouldBlock
             | Self::NeedsGpu(_) => false,
         }
     }

@@ -35,8 +35,8 @@ impl TextureDownload {
         self.download.has_arrived()?.then(|| self.read()).transpose()
     }
 
-    pub fn wait(&mut self) -> Result<Vec<u8>> {
-        self.download.wait(&self.gpu)?;
+    pub async fn wait(&mut self) -> Result<Vec<u8>> {
+        self.download.arrival(&self.gpu).await?;
         self.read()
     }
 

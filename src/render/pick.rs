@@ -1,6 +1,7 @@
 //! Which body a pixel shows.
 
 use super::download::TextureDownload;
+use crate::gpu::block_on;
 use crate::{BodyHandle, Ray, Result, World};
 use glam::DVec3;
 
@@ -35,8 +36,16 @@ impl Pick {
     }
 
     /// The body, or `None` if the pixel shows none or the body has been removed since.
-    pub fn wait(mut self, world: &World) -> Result<Option<Picked>> {
-        let texel = self.texel.take().map_or_else(|| self.download.wait(), Ok)?;
+    pub fn wait(self, world: &World) -> Result<Option<Picked>> {
+        block_on(self.wait_async(world))
+    }
+
+    /// As [`wait`](Self::wait), without blocking the thread.
+    pub async fn wait_async(mut self, world: &World) -> Result<Option<Picked>> {
+        let texel = match self.texel.take() {
+            Some(texel) => texel,
+            None => self.download.wait().await?,
+        };
         let [id, distance]: [u32; 2] = bytemuck::pod_read_unaligned(&texel);
         let point = self.ray.origin + self.ray.direction * f64::from(f32::from_bits(distance));
         Ok(id.checked_sub(1).and_then(|slot| world.handle_at(slot)).map(|body| Picked { body, point }))

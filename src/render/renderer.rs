@@ -17,6 +17,7 @@ use super::shaders::Shader;
 use super::targets::{Canvas, ShadowMap, begin_pass, bind_group, texture};
 use super::view::Tile;
 use super::{Layers, Legend, Line, Pick, View, colour};
+use crate::gpu::block_on;
 use crate::{BodyState, Contact, Error, Gpu, Result, World};
 
 /// The side of the tiles in which [`Renderer::picture`] draws, well within every device's limit.
@@ -112,6 +113,11 @@ impl Renderer {
     ///
     /// The size may exceed the device's largest texture, up to 2²⁸ pixels in all.
     pub fn picture(&mut self, world: &mut World, view: &View, size: [u32; 2]) -> Result<Vec<u8>> {
+        block_on(self.picture_async(world, view, size))
+    }
+
+    /// As [`picture`](Self::picture), without blocking the thread.
+    pub async fn picture_async(&mut self, world: &mut World, view: &View, size: [u32; 2]) -> Result<Vec<u8>> {
         self.in_tiles(world, view, size, 4, |renderer, poses, tile| {
             let (device, format) = (renderer.gpu.device(), TextureFormat::Rgba8UnormSrgb);
             let target = texture(device, tile.size, format, 1, TextureUsages::COPY_SRC);
@@ -119,18 +125,25 @@ impl Renderer {
             renderer.record(view, poses, tile, &mut encoder, &target, format)?;
             Ok(TextureDownload::submit(&renderer.gpu, encoder, target.texture()))
         })
+        .await
     }
 
     /// As [`picture`](Self::picture), but gives each pixel's body and depth. Glass is passed through, and the
     /// backdrop's floor and the overlays are left out.
     pub fn layers(&mut self, world: &mut World, view: &View, size: [u32; 2]) -> Result<Layers> {
-        let texels =
-            self.in_tiles(world, view, size, 8, |renderer, poses, tile| Ok(renderer.draw_ids(view, poses, tile)))?;
+        block_on(self.layers_async(world, view, size))
+    }
+
+    /// As [`layers`](Self::layers), without blocking the thread.
+    pub async fn layers_async(&mut self, world: &mut World, view: &View, size: [u32; 2]) -> Result<Layers> {
+        let texels = self
+            .in_tiles(world, view, size, 8, |renderer, poses, tile| Ok(renderer.draw_ids(view, poses, tile)))
+            .await?;
         Ok(Layers::of(&texels, world, &view.camera, size))
     }
 
     /// Waits for the world's steps, and joins the tiles that `draw` submits.
-    fn in_tiles(
+    async fn in_tiles(
         &mut self,
         world: &mut World,
         view: &View,
@@ -143,14 +156,14 @@ impl Renderer {
             return Err(Error::invalid("size", format!("is {width}x{height}, and must hold 1 to {MAX_PIXELS} pixels")));
         }
         world.flush()?;
-        world.wait()?;
+        world.wait_async().await?;
         let poses = self.prepare(world, view)?;
         let mut pixels = vec![0; width as usize * height as usize * pixel_bytes];
         for top in (0..height).step_by(TILE as usize) {
             for left in (0..width).step_by(TILE as usize) {
                 let tile =
                     Tile { picture: size, corner: [left, top], size: [TILE.min(width - left), TILE.min(height - top)] };
-                let drawn = draw(self, &poses, tile)?.wait()?;
+                let drawn = draw(self, &poses, tile)?.wait().await?;
                 let rows = pixels.chunks_mut(width as usize * pixel_bytes).skip(top as usize);
                 for (row, part) in rows.zip(drawn.chunks(tile.size[0] as usize * pixel_bytes)) {
                     row[left as usize * pixel_bytes..][..part.len()].copy_from_slice(part);

@@ -1,13 +1,15 @@
 //! A run that times each step.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
+use web_time::Instant;
 
 use super::canvas::Canvas;
 use super::overview::percentile;
 use super::subject::Subject;
 use super::{DEFAULT_STEPS, Overview, check_positive, warn_of_tuning};
+use crate::gpu::block_on;
 use crate::scene::Source;
 use crate::{Error, Gpu, Result, WorldBuilder};
 
@@ -109,15 +111,25 @@ impl Benchmark {
 
     /// Builds the world and times it. `go_on` is as the [module](super) describes it, except that the first step is
     /// always taken, and that on a GPU a step counts as done only by half in each of the two runs.
-    pub fn execute(&self, source: Source, builder: WorldBuilder, mut go_on: impl FnMut(u64) -> bool) -> Result<Timing> {
+    pub fn execute(&self, source: Source, builder: WorldBuilder, go_on: impl FnMut(u64) -> bool) -> Result<Timing> {
+        block_on(self.execute_async(source, builder, go_on))
+    }
+
+    /// As [`execute`](Self::execute), without blocking the thread.
+    pub async fn execute_async(
+        &self,
+        source: Source,
+        builder: WorldBuilder,
+        mut go_on: impl FnMut(u64) -> bool,
+    ) -> Result<Timing> {
         check_positive("steps", Some(self.steps))?;
         let (began, worlds) = (Instant::now(), self.worlds.or(source.world_count()));
-        let mut simulation = Subject::start(&source, builder.clone().profile(true), worlds)?;
+        let mut simulation = Subject::start(&source, builder.clone().profile(true), worlds).await?;
         let runs = if simulation.world().gpu().is_some() { 2 } else { 1 };
         warn_of_tuning(simulation.world(), &mut None);
         let mut canvas = match (&self.drawing, &mut simulation) {
             (None, _) => None,
-            (Some((gpu, size)), Subject::Lone(simulation)) => Some(Canvas::new(gpu, simulation, *size)?),
+            (Some((gpu, size)), Subject::Lone(simulation)) => Some(Canvas::new(gpu, simulation, *size).await?),
             (Some(_), Subject::Batch(_)) => {
                 return Err(Error::invalid("worlds", "cannot be drawn in a benchmark: time the drawing of one alone"));
             }
@@ -127,13 +139,13 @@ impl Benchmark {
         let (mut startup, mut body_steps) = (None, 0.0);
         for _ in (0..self.steps).take_while(|&done| go_on(done / runs) || done == 0) {
             let start = Instant::now();
-            simulation.step()?;
+            simulation.step().await?;
             recordings.push(milliseconds(start.elapsed()));
-            simulation.wait()?;
+            simulation.wait().await?;
             add_stages(&mut stages_ms, &simulation.world().stats().stage_ms);
             if let (Some(canvas), Subject::Lone(simulation)) = (&mut canvas, &mut simulation) {
                 let drawing = Instant::now();
-                canvas.draw(simulation.world_mut())?;
+                canvas.draw(simulation.world_mut()).await?;
                 add_stages(&mut stages_ms, &[("draw", milliseconds(drawing.elapsed()))]);
             }
             frames.push(milliseconds(start.elapsed()));
@@ -146,7 +158,7 @@ impl Benchmark {
         recordings.sort_unstable_by(f64::total_cmp);
         // Taken before the readback, whose buffers would count towards the peak memory.
         let stats = simulation.world().stats().clone();
-        let (states, world) = (simulation.states()?, simulation.world());
+        let (states, world) = (simulation.states().await?, simulation.world());
         let overview = Overview { worlds, ..Overview::of(&self.name, world, &states, total / steps) };
         let (dt, is_on_gpu) = (world.settings().dt, world.gpu().is_some());
         let staged: f64 = stages_ms.iter().map(|&(_, ms)| ms).sum();
@@ -156,7 +168,7 @@ impl Benchmark {
 
         let count = frames.len() as u64;
         let in_flight = match is_on_gpu {
-            true => time_in_flight(&source, builder, worlds, count, |done| go_on((count + done) / runs))?,
+            true => time_in_flight(&source, builder, worlds, count, |done| go_on((count + done) / runs)).await?,
             false => None,
         };
         let ms_in_flight = in_flight.unwrap_or((total - drawn) / steps);
@@ -178,7 +190,7 @@ impl Benchmark {
 }
 
 /// The mean time of a step, ms. `None` if it was stopped, since fewer steps would not be the same work.
-fn time_in_flight(
+async fn time_in_flight(
     source: &Source,
     builder: WorldBuilder,
     worlds: Option<usize>,
@@ -188,15 +200,15 @@ fn time_in_flight(
     if !go_on(0) {
         return Ok(None);
     }
-    let mut simulation = Subject::start(source, builder, worlds)?;
+    let mut simulation = Subject::start(source, builder, worlds).await?;
     let start = Instant::now();
     for done in 0..steps {
         if !go_on(done) {
             return Ok(None);
         }
-        simulation.step()?;
+        simulation.step().await?;
     }
-    simulation.wait()?;
+    simulation.wait().await?;
     Ok(Some(milliseconds(start.elapsed()) / steps as f64))
 }
 

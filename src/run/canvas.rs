@@ -16,7 +16,7 @@ pub struct Canvas {
 
 impl Canvas {
     /// Draws once, so that no later picture pays for compiling its shaders.
-    pub fn new(gpu: &Gpu, simulation: &mut Simulation, [width, height]: [u32; 2]) -> Result<Self> {
+    pub async fn new(gpu: &Gpu, simulation: &mut Simulation, [width, height]: [u32; 2]) -> Result<Self> {
         let most = gpu.device().limits().max_texture_dimension_2d.min(8192);
         if width.max(height) > most {
             return Err(Error::invalid("size", format!("is {width}x{height}: keep each side within {most} pixels")));
@@ -32,17 +32,17 @@ impl Canvas {
             view_formats: &[],
         });
         let camera = Camera::default().upright_in(simulation.world().settings().gravity);
-        let view = View::new(simulation.framing(camera, [width, height])?);
+        let view = View::new(simulation.framing_async(camera, [width, height]).await?);
         let target = texture.create_view(&Default::default());
         let mut canvas = Self { gpu: gpu.clone(), renderer: Renderer::new(gpu), view, target };
-        canvas.draw(simulation.world_mut()).map(|()| canvas)
+        canvas.draw(simulation.world_mut()).await.map(|()| canvas)
     }
 
     /// Returns when the device has finished the picture.
-    pub fn draw(&mut self, world: &mut World) -> Result<()> {
+    pub async fn draw(&mut self, world: &mut World) -> Result<()> {
         let mut encoder = self.gpu.new_encoder();
         self.renderer.draw(world, &self.view, &mut encoder, &self.target, FORMAT)?;
         self.gpu.queue().submit([encoder.finish()]);
-        self.gpu.wait()
+        self.gpu.wait_async().await
     }
 }

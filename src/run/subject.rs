@@ -11,11 +11,11 @@ pub enum Subject {
 
 impl Subject {
     /// With its shaders compiled.
-    pub fn start(source: &Source, builder: WorldBuilder, worlds: Option<usize>) -> Result<Self> {
+    pub async fn start(source: &Source, builder: WorldBuilder, worlds: Option<usize>) -> Result<Self> {
         Ok(match worlds {
             None => {
-                let mut simulation = source.start(builder)?;
-                simulation.world_mut().warm_up()?;
+                let mut simulation = source.start_async(builder).await?;
+                simulation.world_mut().warm_up_async(|_, _| ()).await?;
                 Self::Lone(Box::new(simulation))
             }
             Some(worlds) => {
@@ -33,24 +33,24 @@ impl Subject {
         }
     }
 
-    pub fn step(&mut self) -> Result<()> {
+    pub async fn step(&mut self) -> Result<()> {
         match self {
-            Self::Lone(simulation) => simulation.step(),
+            Self::Lone(simulation) => simulation.step_async().await,
             Self::Batch(batch) => batch.step(),
         }
     }
 
     /// A world that has failed takes no time, so that is an error in a batch too.
-    pub fn wait(&mut self) -> Result<()> {
+    pub async fn wait(&mut self) -> Result<()> {
         match self {
-            Self::Lone(simulation) => simulation.world_mut().wait(),
+            Self::Lone(simulation) => simulation.world_mut().wait_async().await,
             Self::Batch(batch) => check_failures(batch),
         }
     }
 
-    pub fn states(&mut self) -> Result<Vec<BodyState>> {
+    pub async fn states(&mut self) -> Result<Vec<BodyState>> {
         match self {
-            Self::Lone(simulation) => simulation.world_mut().states(),
+            Self::Lone(simulation) => simulation.world_mut().states_async().await,
             Self::Batch(batch) => batch.states(.., ..),
         }
     }

@@ -134,7 +134,7 @@ impl Event {
     }
 
     /// Acts now, and returns whether it found a body. It waits for the device if it needs the bodies' poses.
-    pub(super) fn act(&self, world: &mut World) -> Result<bool> {
+    pub(super) async fn act(&self, world: &mut World) -> Result<bool> {
         let covered = world.bodies().filter(|(handle, body)| self.target.covers(handle.id(), &body.name));
         let handles: Vec<BodyHandle> = covered.map(|(handle, _)| handle).collect();
         let Some(change) = &self.change else { return world.remove_batch(&handles).map(|()| !handles.is_empty()) };
@@ -148,7 +148,8 @@ impl Event {
         };
         // What it leaves out of a pose, or of the first keyframe, is as the body is now and not as it was born.
         if amended.pose || change.has("keyframes") {
-            for (body, state) in bodies.iter_mut().zip(world.read_states_of(&handles)?.wait(world)?) {
+            let states = world.read_states_of(&handles)?.wait_async(world).await?;
+            for (body, state) in bodies.iter_mut().zip(states) {
                 (body.position, body.rotation) = (state.position, state.rotation);
             }
         }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::{Scene, Simulation};
+use crate::gpu::block_on;
 use crate::render::Camera;
 use crate::{Body, Result, Shape};
 
@@ -13,9 +14,14 @@ impl Simulation {
     /// The settings, the bodies with their present poses and velocities, and the joints that are whole, without emitters
     /// or regions. It waits for the device.
     pub fn scene_now(&mut self) -> Result<Scene> {
+        block_on(self.scene_now_async())
+    }
+
+    /// As [`scene_now`](Self::scene_now), without blocking the thread.
+    pub async fn scene_now_async(&mut self) -> Result<Scene> {
         let world = self.world_mut();
-        let states = world.states()?;
-        let joints = super::joints::of_world(world, &states)?;
+        let states = world.states_async().await?;
+        let joints = super::joints::of_world(world, &states).await?;
         let bodies = states.iter().map(|state| {
             let body = world.body(state.handle)?.clone().at(state.position).with_rotation(state.rotation);
             Ok(body.with_velocity(state.velocity).with_angular_velocity(state.angular_velocity))
@@ -26,7 +32,12 @@ impl Simulation {
     /// As [`Camera::framing`], for the bodies where they are now and the places where emitters will add others. It
     /// waits for the device.
     pub fn framing(&mut self, camera: Camera, size: [u32; 2]) -> Result<Camera> {
-        let mut bodies = self.scene_now()?.bodies;
+        block_on(self.framing_async(camera, size))
+    }
+
+    /// As [`framing`](Self::framing), without blocking the thread.
+    pub async fn framing_async(&mut self, camera: Camera, size: [u32; 2]) -> Result<Camera> {
+        let mut bodies = self.scene_now_async().await?.bodies;
         bodies.extend(self.emitter_markers());
         Ok(camera.framing(&bodies, size))
     }

@@ -67,8 +67,8 @@ impl Scene {
 }
 
 /// A world's whole joints in order of id, for a scene whose bodies are those of `states`, which are in order of id.
-pub(super) fn of_world(world: &mut World, states: &[BodyState]) -> Result<Vec<SceneJoint>> {
-    let joints = if world.joint_count() == 0 { Vec::new() } else { world.joint_states()? };
+pub(super) async fn of_world(world: &mut World, states: &[BodyState]) -> Result<Vec<SceneJoint>> {
+    let joints = if world.joint_count() == 0 { Vec::new() } else { world.joint_states_async().await? };
     let index = |body: BodyHandle| states.partition_point(|state| state.handle < body);
     let entry = |state: &JointState| {
         let (a, b) = world.joint_bodies(state.handle)?;

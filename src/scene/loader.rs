@@ -1,8 +1,10 @@
 //! Options for making a scene.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{BUILT_INS, Scene, Source, built_in, file, gltf};
+use crate::input::{Files, HeldFiles};
 use crate::output::extension_of;
 use crate::{Error, Result, limits};
 
@@ -21,6 +23,7 @@ pub struct Loader {
     overrides: Vec<String>,
     max_bodies: usize,
     world: Option<usize>,
+    held: HeldFiles,
 }
 
 impl Default for Loader {
@@ -32,7 +35,7 @@ impl Default for Loader {
 impl Loader {
     /// No overrides, and the engine's own limit.
     pub fn new() -> Self {
-        Self { overrides: Vec::new(), max_bodies: limits::MAX_BODIES, world: None }
+        Self { overrides: Vec::new(), max_bodies: limits::MAX_BODIES, world: None, held: HeldFiles::default() }
     }
 
     /// Adds an override such as `material.steel.friction=0.3`. A scene file takes any key, and other scenes those
@@ -53,6 +56,26 @@ impl Loader {
     /// refuse anything else.
     pub fn world(self, index: usize) -> Self {
         Self { world: Some(index), ..self }
+    }
+
+    /// Gives the contents of a file: a scene, a snapshot, or a mesh or buffer that one of those names. A loader that has
+    /// any looks for none of those on the disk. A file that is given by a bare name is found in whichever folder a scene says.
+    ///
+    /// ```
+    /// let scene = "[[body]]\nshape = { type = 'hull', file = 'models/wedge.obj' }";
+    /// let wedge = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4";
+    /// let loader = tumble::scene::Loader::new().file("drop.toml", scene.as_bytes()).file("wedge.obj", wedge.as_bytes());
+    /// assert_eq!(loader.load("drop.toml")?.bodies.len(), 1);
+    /// # Ok::<(), tumble::Error>(())
+    /// ```
+    #[must_use]
+    pub fn file(mut self, path: impl AsRef<Path>, contents: impl Into<Arc<[u8]>>) -> Self {
+        self.held.insert(path.as_ref(), contents.into());
+        self
+    }
+
+    pub(crate) fn files(&self) -> Files {
+        self.held.clone().into()
     }
 
     /// Opens whatever a user may name: one of [`BUILT_INS`], a scene file, a glTF scene or a `.tumble` snapshot.
@@ -85,7 +108,7 @@ impl Loader {
             );
         }
         match extension_of(path).as_str() {
-            "tumble" => Source::of_snapshot(path, &self.overrides, self.world),
+            "tumble" => Source::of_snapshot(path, &self.files(), &self.overrides, self.world),
             "obj" | "stl" => {
                 refuse("a mesh is not a scene: name it in a scene file, as shape = { type = \"mesh\", file = \"…\" }")
             }
@@ -95,16 +118,21 @@ impl Loader {
 
     /// As [`Scene::load`].
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Scene> {
-        let path = path.as_ref();
+        let (path, files) = (path.as_ref(), self.files());
         if matches!(extension_of(path).as_str(), "gltf" | "glb") {
-            return self.overridden(gltf::read(path, self.max_bodies)?);
+            return self.overridden(gltf::read(path, &files, self.max_bodies)?);
         }
-        file::read(&file::Source { path, text: &file::read_text(path)?, overrides: &self.overrides }, self.max_bodies)
+        let text = file::read_text(path, &files)?;
+        file::read(&file::Source { path, text: &text, overrides: &self.overrides }, &files, self.max_bodies)
     }
 
     /// As [`Scene::from_toml`].
     pub fn parse(&self, text: &str) -> Result<Scene> {
-        file::read(&file::Source { path: Path::new("scene"), text, overrides: &self.overrides }, self.max_bodies)
+        file::read(
+            &file::Source { path: Path::new("scene"), text, overrides: &self.overrides },
+            &self.files(),
+            self.max_bodies,
+        )
     }
 
     /// As [`Scene::built_in`].

@@ -57,11 +57,11 @@ impl Schedule {
     }
 
     /// Lets the events act that are due before the world's next step.
-    pub fn act(&mut self, world: &mut World) -> Result<()> {
+    pub async fn act(&mut self, world: &mut World) -> Result<()> {
         let now = world.time() + SLACK * world.settings().dt;
         while let Some(event @ Event { time, target, .. }) = self.events.get(self.done).filter(|next| next.time <= now)
         {
-            let found = event.act(world).map_err(|error| match error {
+            let found = event.act(world).await.map_err(|error| match error {
                 Error::Invalid { .. } => Error::invalid("event", format!("at {time} s, on body {target}: {error}")),
                 other => other,
             })?;

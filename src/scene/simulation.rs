@@ -6,6 +6,7 @@ use super::flow::{self, Clearance, Flow, Placed, Region};
 use super::measure::Meter;
 use super::schedule::Schedule;
 use super::{Column, Sample, Scene, file};
+use crate::gpu::block_on;
 use crate::{Batch, Body, BodyHandle, BodyKind, Error, Result, Snapshot, World, WorldBuilder};
 
 /// Emitters and regions act before every step whose number is a multiple of this. They must wait for the device
@@ -88,8 +89,13 @@ impl Simulation {
 
     /// As [`World::step`]. Every eighth step also waits for the device, if a body is due or there is a region.
     pub fn step(&mut self) -> Result<()> {
-        self.remove_and_emit()?;
-        self.world.step()?;
+        block_on(self.step_async())
+    }
+
+    /// As [`step`](Self::step), without blocking the thread.
+    pub async fn step_async(&mut self) -> Result<()> {
+        self.remove_and_emit().await?;
+        self.world.step_async().await?;
         self.meter.read(&mut self.world)
     }
 
@@ -105,7 +111,12 @@ impl Simulation {
 
     /// As [`World::snapshot`], with the events, emitters and regions attached.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        let mut snapshot = self.world.snapshot()?;
+        block_on(self.snapshot_async())
+    }
+
+    /// As [`snapshot`](Self::snapshot), without blocking the thread.
+    pub async fn snapshot_async(&mut self) -> Result<Snapshot> {
+        let mut snapshot = self.world.snapshot_async().await?;
         let bytes = postcard::to_extend(&self.record, vec![ATTACHMENT_VERSION]).expect("plain data always encodes");
         snapshot.attach(ATTACHMENT, bytes);
         self.schedule.attach_to(&mut snapshot);
@@ -150,7 +161,12 @@ impl Simulation {
 
     /// The last step's sample, if there is one. It waits for the device.
     pub fn latest_sample(&mut self) -> Result<Option<Sample>> {
-        self.world.wait()?;
+        block_on(self.latest_sample_async())
+    }
+
+    /// As [`latest_sample`](Self::latest_sample), without blocking the thread.
+    pub async fn latest_sample_async(&mut self) -> Result<Option<Sample>> {
+        self.world.wait_async().await?;
         self.meter.take_in(&mut self.world)?;
         Ok(self.meter.latest().cloned())
     }
@@ -196,9 +212,9 @@ impl Simulation {
     }
 
     /// Lets the events, regions and emitters act, if they do so before the next step.
-    pub(crate) fn remove_and_emit(&mut self) -> Result<()> {
+    pub(crate) async fn remove_and_emit(&mut self) -> Result<()> {
         let Self { world, flow, record, schedule, .. } = self;
-        schedule.act(world)?;
+        schedule.act(world).await?;
         if !world.step_count().is_multiple_of(ROUND_STEPS) {
             return Ok(());
         }
@@ -211,7 +227,7 @@ impl Simulation {
         }
         let mut leaving: Vec<BodyHandle> = Vec::new();
         let mut clearance = Clearance::new(&reaches);
-        for (handle, position, rotation) in world.bodies_in(zones)? {
+        for (handle, position, rotation) in world.bodies_in(zones).await? {
             let placed = Placed { body: world.body(handle)?, position, rotation };
             if placed.body.kind == BodyKind::Dynamic
                 && flow.regions.iter().any(|region| region.removes(placed.middle()))

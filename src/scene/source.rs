@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Event, Scene, Simulation, Target, file};
+use crate::gpu::block_on;
+use crate::input::Files;
 use crate::{Batch, Error, Result, Settings, Snapshot, World, WorldBuilder};
 
 /// A scene or a snapshot, as [`Loader::open`](super::Loader::open) found it. It starts any number of simulations.
@@ -40,8 +42,12 @@ impl From<Scene> for Source {
 }
 
 impl Source {
-    pub(super) fn of_snapshot(path: &Path, overrides: &[String], world: Option<usize>) -> Result<Self> {
-        let chosen = world.into_iter().try_fold(Snapshot::load(path)?, Snapshot::into_world);
+    pub(super) fn of_snapshot(path: &Path, files: &Files, overrides: &[String], world: Option<usize>) -> Result<Self> {
+        let whole = match files.held(path).map_err(|problem| Error::file(path, None, problem))? {
+            Some(bytes) => Snapshot::decode(bytes).map_err(|problem| Error::file(path, None, problem))?,
+            None => Snapshot::load(path)?,
+        };
+        let chosen = world.into_iter().try_fold(whole, Snapshot::into_world);
         let snapshot = Arc::new(chosen.map_err(|error| Error::file(path, None, error))?);
         let mut scene = Scene { settings: snapshot.settings(), ..Scene::default() };
         let mut changes = Vec::new();
@@ -56,6 +62,11 @@ impl Source {
 
     /// As [`Simulation::new`] for a scene, and [`Simulation::resume`] for a snapshot.
     pub fn start(&self, builder: WorldBuilder) -> Result<Simulation> {
+        block_on(self.start_async(builder))
+    }
+
+    /// As [`start`](Self::start), without blocking the thread. Only a snapshot's overrides of poses wait.
+    pub async fn start_async(&self, builder: WorldBuilder) -> Result<Simulation> {
         let (path, snapshot, settings, changes) = match &self.0 {
             Kind::Scene(scene) => return Simulation::new(scene, builder),
             Kind::Snapshot { path, snapshot, settings, changes } => (path, snapshot, settings, changes),
@@ -66,7 +77,7 @@ impl Source {
         })?;
         simulation.world_mut().set_settings(settings.clone())?;
         for (assignment, event) in changes {
-            override_bodies(event.clone(), simulation.world_mut()).map_err(|error| match error {
+            override_bodies(event.clone(), simulation.world_mut()).await.map_err(|error| match error {
                 Error::Invalid { .. } => Error::file(path, None, format!("in the override {assignment:?}: {error}")),
                 other => other,
             })?;
@@ -115,14 +126,14 @@ impl Source {
 }
 
 /// A number is an id, unless it is some body's name.
-fn override_bodies(mut event: Event, world: &mut World) -> Result<()> {
+async fn override_bodies(mut event: Event, world: &mut World) -> Result<()> {
     if let Target::Name(name) = &event.target
         && let Ok(id) = name.parse()
         && world.bodies().all(|(_, body)| body.name != *name)
     {
         event.target = Target::Id(id);
     }
-    if event.act(world)? {
+    if event.act(world).await? {
         Ok(())
     } else {
         Err(event.target.missing(world.bodies().map(|(_, body)| body.name.as_str())))

@@ -57,13 +57,14 @@ impl WorldBuilder {
         Self { gpu: Some(gpu), backend: Backend::Gpu, ..self }
     }
 
-    /// Fills [`Stats::stage_ms`]. On a device without timestamp queries, or whose timestamps are invalid, each stage is then waited for.
+    /// Fills [`Stats::stage_ms`]. On a device without timestamp queries, or whose timestamps are invalid, each
+    /// stage is then waited for, or in a browser is not timed.
     pub fn profile(mut self, profile: bool) -> Self {
         self.options.profile = profile;
         self
     }
 
-    /// An empty world.
+    /// An empty world. In a browser, first give it a device from [`Gpu::new_async`], or the CPU backend.
     pub fn build(self) -> Result<World> {
         static WORLDS: AtomicU64 = AtomicU64::new(0);
         self.settings.validate()?;
@@ -73,6 +74,7 @@ impl WorldBuilder {
             (Backend::Gpu, None) => (Some(Gpu::new()?), None),
             (Backend::Auto, None) => match Gpu::new() {
                 Ok(gpu) => (Some(gpu), None),
+                Err(error @ crate::Error::WouldBlock) => return Err(error),
                 Err(error) => {
                     log::warn!("running on the CPU reference: {error}");
                     (None, Some(error))

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::events::contact;
 use super::{Awaited, Readback, Registry, World};
+use crate::gpu::block_on;
 use crate::model::command::{Command, Query, Reply};
 use crate::model::limits::MAX_POSITION;
 use crate::model::state::{Dynamics, Motion, flag};
@@ -108,19 +109,34 @@ impl World {
 
     /// Every body's state now, in order of id. It waits for the device.
     pub fn states(&mut self) -> Result<Vec<BodyState>> {
-        self.read_states()?.wait(self)
+        block_on(self.states_async())
+    }
+
+    /// As [`states`](Self::states), without blocking the thread.
+    pub async fn states_async(&mut self) -> Result<Vec<BodyState>> {
+        self.read_states()?.wait_async(self).await
     }
 
     /// One body's state now. It waits for the device.
     pub fn state(&mut self, handle: BodyHandle) -> Result<BodyState> {
-        Ok(self.read_states_of(&[handle])?.wait(self)?[0])
+        block_on(self.state_async(handle))
+    }
+
+    /// As [`state`](Self::state), without blocking the thread.
+    pub async fn state_async(&mut self, handle: BodyHandle) -> Result<BodyState> {
+        Ok(self.read_states_of(&[handle])?.wait_async(self).await?[0])
     }
 
     /// The body as it is now: its description, with its present pose and velocities. It waits for the device.
     ///
     /// A body with a trajectory keeps the velocities of its description, to which the trajectory adds.
     pub fn body_now(&mut self, handle: BodyHandle) -> Result<Body> {
-        let state = self.state(handle)?;
+        block_on(self.body_now_async(handle))
+    }
+
+    /// As [`body_now`](Self::body_now), without blocking the thread.
+    pub async fn body_now_async(&mut self, handle: BodyHandle) -> Result<Body> {
+        let state = self.state_async(handle).await?;
         let body = self.body(handle)?.clone().at(state.position).with_rotation(state.rotation);
         if self.registry.courses.contains_key(&handle.slot) {
             return Ok(body);
@@ -150,14 +166,14 @@ impl World {
     /// The handle, position and rotation of each body that lies in one of the zones, and of some that lie near, in order of
     /// id. It waits for the device, which sends only those.
     #[cfg(feature = "scene")]
-    pub(crate) fn bodies_in(
+    pub(crate) async fn bodies_in(
         &mut self,
         zones: Vec<crate::model::command::Zone>,
     ) -> Result<Vec<(BodyHandle, DVec3, glam::DQuat)>> {
         let ask =
             self.ask(Query::Zones(zones), |_, reply| if let Reply::Sightings(all) = reply { Some(all) } else { None });
         let mut found = Vec::new();
-        for (slot, centre, rotation) in ask?.wait(self)? {
+        for (slot, centre, rotation) in ask?.wait_async(self).await? {
             let handle = self.registry.last_in(slot);
             found.push((handle, centre.point() - rotation * self.registry.entry(handle)?.properties.centre, rotation));
         }
@@ -166,9 +182,10 @@ impl World {
     }
 
     /// All that steps change. It waits for the device.
-    pub(crate) fn dynamics(&mut self) -> Result<Dynamics> {
+    pub(crate) async fn dynamics(&mut self) -> Result<Dynamics> {
         self.ask(Query::Dynamics, |_, reply| if let Reply::Dynamics(all) = reply { Some(all) } else { None })?
-            .wait(self)
+            .wait_async(self)
+            .await
     }
 
     pub(super) fn ask<T: Send + 'static>(

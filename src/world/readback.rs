@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::task::{Context, Poll, Waker};
 
 use super::World;
+use crate::gpu::block_on;
 use crate::model::{Error, Result};
 
 /// Data on its way from the device. It shows the world as it was when asked, whatever is queued afterwards.
@@ -94,16 +95,8 @@ impl<T> Readback<T> {
     }
 
     /// Waits for the data.
-    pub fn wait(mut self, world: &mut World) -> Result<T> {
-        loop {
-            if let Some(value) = self.take_once(world)? {
-                return Ok(value);
-            }
-            // Any other failure stays with the world, and the next try reports it.
-            if let Err(Error::NotSubmitted) = world.wait_for_oldest() {
-                return Err(Error::NotSubmitted);
-            }
-        }
+    pub fn wait(self, world: &mut World) -> Result<T> {
+        block_on(self.wait_async(world))
     }
 
     /// As [`wait`](Self::wait), without blocking the thread. It works with any executor.
@@ -121,10 +114,15 @@ impl<T> Readback<T> {
     /// # Ok::<(), tumble::Error>(())
     /// ```
     pub async fn wait_async(mut self, world: &mut World) -> Result<T> {
-        std::future::poll_fn(|context| {
-            self.take_once(world).transpose().map_or_else(|| world.pending(context), Poll::Ready)
-        })
-        .await
+        loop {
+            if let Some(value) = self.take_once(world)? {
+                return Ok(value);
+            }
+            // Any other failure stays with the world, and the next try reports it.
+            if let Err(error @ (Error::NotSubmitted | Error::WouldBlock)) = world.wait_for_oldest().await {
+                return Err(error);
+            }
+        }
     }
 
     /// As [`try_take`](Self::try_take), but asking for data that has been taken is an error.

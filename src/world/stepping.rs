@@ -1,8 +1,7 @@
 //! Sends steps to the backend, and takes in its replies.
 
-use std::task::{Context, Poll};
-
 use super::{Awaited, World};
+use crate::gpu::block_on;
 use crate::model::command::{Command, Fault, InternalReport, Reply, StepPlan, StepReport};
 use crate::model::tuning::Demand;
 use crate::model::{Error, Result, Tuning};
@@ -14,13 +13,22 @@ impl World {
     /// steps, or twice as many [internal steps](Tuning::internal_steps), are unconfirmed. Otherwise it returns before the
     /// step has run, so an error may come from an earlier step. A world on the CPU steps at once.
     pub fn step(&mut self) -> Result<()> {
+        block_on(self.step_async())
+    }
+
+    /// As [`step`](Self::step), without blocking the thread.
+    pub async fn step_async(&mut self) -> Result<()> {
         self.poll()?;
         while self.steps_in_flight() >= Self::MAX_STEPS_IN_FLIGHT {
-            self.wait_for_oldest()?;
+            self.wait_for_oldest().await?;
         }
         self.send_step(None)?;
         while self.engine.has_backlog() {
-            self.wait_for_oldest()?;
+            match self.wait_for_oldest().await {
+                // The step has been taken, and each later poll sends more of it.
+                Err(Error::WouldBlock) => break,
+                outcome => outcome?,
+            }
         }
         Ok(())
     }
@@ -49,13 +57,23 @@ impl World {
 
     /// Compiles the shaders that the present scene needs, and waits. Otherwise the first step does so.
     pub fn warm_up(&mut self) -> Result<()> {
+        block_on(self.warm_up_async(|_, _| ()))
+    }
+
+    /// As [`warm_up`](Self::warm_up). Before each shader, `progress` gets the number done and the number in all. A
+    /// browser compiles them in the background. Elsewhere the driver compiles them on this thread.
+    pub async fn warm_up_async(&mut self, progress: impl FnMut(usize, usize)) -> Result<()> {
         self.flush()?;
         let plan = self.next_plan();
         if let Some(engine) = self.engine.as_gpu_mut() {
-            let outcome = engine.warm_up(plan).and_then(|()| engine.gpu().wait());
+            let outcome = async {
+                engine.warm_up(plan, progress).await?;
+                engine.gpu().wait_async().await
+            };
+            let outcome = outcome.await;
             self.check(outcome.map_err(Fault::from))?;
         }
-        self.wait()
+        self.wait_async().await
     }
 
     /// Takes in what the device has finished, without waiting: statistics, events and readbacks.
@@ -65,20 +83,16 @@ impl World {
 
     /// Waits until every step is confirmed.
     pub fn wait(&mut self) -> Result<()> {
-        self.poll()?;
-        while !self.awaited.is_empty() {
-            self.wait_for_oldest()?;
-        }
-        Ok(())
+        block_on(self.wait_async())
     }
 
     /// As [`wait`](Self::wait), without blocking the thread. It works with any executor.
     pub async fn wait_async(&mut self) -> Result<()> {
-        std::future::poll_fn(|context| match self.poll() {
-            Ok(()) if !self.awaited.is_empty() => self.pending(context),
-            outcome => Poll::Ready(outcome),
-        })
-        .await
+        self.poll()?;
+        while !self.awaited.is_empty() {
+            self.wait_for_oldest().await?;
+        }
+        Ok(())
     }
 
     /// Steps that have been queued and not yet confirmed.
@@ -196,19 +210,13 @@ impl World {
         self.check(outcome)
     }
 
-    /// Blocks until the device has finished the oldest command, and takes it in. Every call that waits comes here.
-    pub(super) fn wait_for_oldest(&mut self) -> Result<()> {
-        let outcome = self.engine.as_gpu_mut().map_or(Ok(()), |engine| engine.queue.wait_for_oldest());
-        self.check(outcome.map_err(Fault::from))?;
-        self.poll()
-    }
-
-    /// Has the task woken at that same moment.
-    pub(super) fn pending<T>(&self, context: &Context) -> Poll<T> {
-        if let Some(engine) = self.engine.as_gpu() {
-            engine.queue.wake_for_oldest(context.waker().clone());
+    /// Waits until the device has finished the oldest command, and takes it in. Every call that waits comes here.
+    pub(super) async fn wait_for_oldest(&mut self) -> Result<()> {
+        if let Some(engine) = self.engine.as_gpu_mut() {
+            let outcome = engine.queue.wait_for_oldest().await;
+            self.check(outcome.map_err(Fault::from))?;
         }
-        Poll::Pending
+        self.poll()
     }
 
     fn take_in(&mut self, step: u64, report: StepReport) {
@@ -244,7 +252,7 @@ impl World {
         let step = self.stats.step + 1;
         match outcome {
             Ok(()) => {}
-            Err(Fault::Other(Error::NotSubmitted)) => return Err(Error::NotSubmitted),
+            Err(Fault::Other(error @ (Error::NotSubmitted | Error::WouldBlock))) => return Err(error),
             Err(Fault::Other(error)) => self.failure = Some(error.ending_the_world()),
             Err(Fault::NonFinite(slot)) => {
                 let (body, handle) = (self.registry.describe(slot), self.registry.last_in(slot));

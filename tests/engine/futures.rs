@@ -10,6 +10,7 @@ use crate::support::*;
 
 on_both_backends!(
     awaiting_gives_what_waiting_does,
+    every_call_that_waits_has_a_form_that_yields,
     a_readback_wakes_its_task_when_the_world_takes_it_in,
     a_readback_ends_with_its_world
 );
@@ -25,6 +26,54 @@ fn awaiting_gives_what_waiting_does(backend: Backend) {
         world.read_states()?.wait_async(&mut world).await
     });
     assert_eq!(states.unwrap(), after(backend, awake(), column(5, 1.0), 6));
+}
+
+/// As a task on an executor that moves it between threads must be.
+fn sendable<T: Send>(task: T) -> T {
+    task
+}
+
+fn every_call_that_waits_has_a_form_that_yields(backend: Backend) {
+    // More steps than may be in flight, so that stepping has to wait.
+    const STEPS: usize = 3 * World::MAX_STEPS_IN_FLIGHT;
+    let start = || world(backend, awake(), column(3, 1.0));
+    let pin = |bodies: &[BodyHandle]| [(None, bodies[3], tumble::Joint::ball([0.0, 3.0, 0.0], DVec3::Y))];
+
+    let (mut blocking, bodies) = start();
+    (0..STEPS).for_each(|_| blocking.step().unwrap());
+    let joint = blocking.add_joints(pin(&bodies)).unwrap()[0];
+    blocking.step().unwrap();
+    let expected = (blocking.body_now(bodies[2]).unwrap().position, blocking.joint_state(joint).unwrap().force);
+
+    let (mut yielding, bodies) = start();
+    let found = pollster::block_on(sendable(async {
+        yielding.warm_up_async(|done, all| assert!(done < all)).await?;
+        for _ in 0..STEPS {
+            yielding.step_async().await?;
+        }
+        let joint = yielding.add_joints_async(pin(&bodies)).await?[0];
+        yielding.step_async().await?;
+        assert_eq!(yielding.snapshot_async().await?.step(), STEPS as u64 + 1);
+        Ok::<_, tumble::Error>((
+            yielding.body_now_async(bodies[2]).await?.position,
+            yielding.joint_state_async(joint).await?.force,
+        ))
+    }));
+    assert_eq!(found.unwrap(), expected);
+}
+
+#[test]
+fn warming_up_counts_the_shaders_that_a_new_device_lacks() {
+    let gpu = pollster::block_on(sendable(tumble::Gpu::new_async())).unwrap();
+    let mut counts = [Vec::new(), Vec::new()];
+    for counts in &mut counts {
+        let mut world = World::builder().gpu(gpu.clone()).build().unwrap();
+        world.spawn(ball(0.5, [0.0; 3])).unwrap();
+        pollster::block_on(world.warm_up_async(|done, all| counts.push((done, all)))).unwrap();
+    }
+    let all = counts[0].len();
+    assert!(all > 10 && counts[0].iter().copied().eq((0..all).map(|done| (done, all))), "{counts:?}");
+    assert_eq!(counts[1], []);
 }
 
 #[derive(Default)]

@@ -253,8 +253,8 @@ impl GpuEngine {
         self.push(Action::Load { uploads, manifolds: manifolds.len() as u32 }, None)
     }
 
-    /// Has the driver compile the kernels that this step would use. It does not wait for that.
-    pub fn warm_up(&mut self, plan: StepPlan) -> Result<()> {
+    /// Has the driver compile the kernels that this step would use. It does not wait for the rehearsals that end that.
+    pub async fn warm_up(&mut self, plan: StepPlan, mut on_kernel: impl FnMut(usize, usize)) -> Result<()> {
         for variant in plan.variants.iter() {
             let progress = Progress::new(plan);
             let first = progress.next(self.history.pacing);
@@ -262,12 +262,18 @@ impl GpuEngine {
             let uses = variant.added_to(plan.uses);
             let params = StepParams { is_first: !first.is_split(), is_last: true, variant, uses, ..first };
             self.prepare_step(&params);
-            let task = |action| Task { action, scene: self.scene, history: self.history };
-            if 2 * self.scene.colliders >= FEWEST_TO_ORDER {
-                self.queue.rehearse(task(Action::Order))?;
+            let (scene, history, courses) = (self.scene, self.history, self.courses.clone());
+            let tasks = || {
+                let order = (2 * scene.colliders >= FEWEST_TO_ORDER).then_some(Action::Order);
+                let step = Action::Step { progress, params, is_observed: false, courses: courses.clone() };
+                order.into_iter().chain([step]).map(|action| Task { action, scene, history })
+            };
+            let mut kernels = Vec::new();
+            for task in tasks() {
+                kernels.extend(self.queue.missing_kernels(task)?);
             }
-            let courses = self.courses.clone();
-            self.queue.rehearse(task(Action::Step { progress, params, is_observed: false, courses }))?;
+            self.queue.compile(&kernels, &mut on_kernel).await?;
+            tasks().try_for_each(|task| self.queue.rehearse(task))?;
         }
         Ok(())
     }

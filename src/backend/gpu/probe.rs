@@ -37,7 +37,7 @@ pub struct Observation {
 impl GpuEngine {
     /// Runs the first internal step of this step as far as the narrowphase, and waits. The same step must be sent next,
     /// and leaves an [`Observation`]. No command may be unconfirmed.
-    pub fn probe(&mut self, plan: StepPlan) -> Result<Probe, Fault> {
+    pub async fn probe(&mut self, plan: StepPlan) -> Result<Probe, Fault> {
         self.observes_next_step = true;
         // A probe that is declined leaves the level that the next one must have.
         loop {
@@ -48,7 +48,7 @@ impl GpuEngine {
                 None,
             )?;
             while !self.queue.is_empty() {
-                self.queue.wait_for_oldest()?;
+                self.queue.wait_for_oldest().await?;
                 self.poll(None)?;
             }
             if let Some(probe) = self.probe.take() {

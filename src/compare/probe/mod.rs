@@ -51,14 +51,14 @@ pub struct Probe<'a> {
 
 impl Prober {
     /// Steps the GPU's world. `None` if the step takes no time.
-    pub fn step<'a>(&'a mut self, world: &'a mut World) -> Result<Option<Probe<'a>>> {
-        let (before, plan) = (world.dynamics()?, world.next_plan());
+    pub async fn step<'a>(&'a mut self, world: &'a mut World) -> Result<Option<Probe<'a>>> {
+        let (before, plan) = (world.dynamics().await?, world.next_plan());
         if plan.dt == 0.0 {
-            return world.step().map(|()| None);
+            return world.step_async().await.map(|()| None);
         }
         let twin = match self.twin.take().filter(|(revision, _)| *revision == world.revision()) {
             Some((_, twin)) => twin,
-            None => match World::builder().backend(Backend::Cpu).restore(&world.snapshot()?)?.engine {
+            None => match World::builder().backend(Backend::Cpu).restore(&world.snapshot_async().await?)?.engine {
                 Engine::Cpu(twin, _) => *twin,
                 Engine::Gpu(_) | Engine::CpuBatch(..) => unreachable!("the CPU backend was asked for"),
             },
@@ -66,8 +66,12 @@ impl Prober {
         let (_, twin) = self.twin.insert((world.revision(), twin));
         twin.load(before, 0.0);
 
-        let found = world.engine.as_gpu_mut().ok_or(Error::NeedsGpu("a comparison"))?.probe(plan);
-        let stepped = world.step().and_then(|()| world.wait());
+        let found = world.engine.as_gpu_mut().ok_or(Error::NeedsGpu("a comparison"))?.probe(plan).await;
+        let stepped = async {
+            world.step_async().await?;
+            world.wait_async().await
+        };
+        let stepped = stepped.await;
         // A fault that stopped the probe has stopped the step too, which reports it with the body's name.
         let found = found.map_err(|fault| stepped.clone().err().unwrap_or_else(|| failure(fault)))?;
         // An error in a later internal step stays with the world, and its next call reports it.

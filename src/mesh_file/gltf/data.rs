@@ -12,6 +12,7 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
 
 use super::Document;
+use crate::input::Folder;
 use crate::mesh_file::{Fault, MAX_FILE_BYTES, Parsed, read_bytes, text};
 
 /// Most sparse items in a whole file.
@@ -20,7 +21,7 @@ const MAX_SPARSE: usize = 4_000_000;
 /// Loads each buffer when an array first needs it, so that those of images and animations may be missing.
 pub struct Buffers<'a> {
     document: &'a Document,
-    folder: &'a Path,
+    folder: Folder<'a>,
     loaded: HashMap<usize, Rc<Vec<u8>>>,
     bytes_left: u64,
     sparse_left: usize,
@@ -51,7 +52,7 @@ struct Format {
 
 impl<'a> Buffers<'a> {
     /// A GLB file's binary `chunk` is the first buffer.
-    pub fn new(document: &'a Document, chunk: Option<Vec<u8>>, folder: &'a Path) -> Self {
+    pub fn new(document: &'a Document, chunk: Option<Vec<u8>>, folder: Folder<'a>) -> Self {
         let chunk = chunk.filter(|_| document.buffers.first().is_some_and(|buffer| buffer.uri.is_none()));
         let loaded = chunk.map(|chunk| (0, Rc::new(chunk))).into_iter().collect();
         Self { document, folder, loaded, bytes_left: MAX_FILE_BYTES, sparse_left: MAX_SPARSE }
@@ -125,7 +126,8 @@ impl<'a> Buffers<'a> {
         if !is_within || name.contains(':') {
             return Err(its_buffer("is outside its folder: put it beside the model, or export as .glb"));
         }
-        let bytes = read_bytes(&self.folder.join(name), self.bytes_left).map_err(|fault| its_buffer(&fault.problem))?;
+        let bytes = read_bytes(&self.folder.path.join(name), self.folder.files, self.bytes_left)
+            .map_err(|fault| its_buffer(&fault.problem))?;
         self.bytes_left -= bytes.len() as u64;
         Ok(bytes)
     }

@@ -1,7 +1,6 @@
 //! The triangles of a glTF file's meshes, in the pose that the file gives them: morphed, skinned and placed.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::rc::Rc;
 
 use glam::{DMat4, DVec3};
@@ -12,6 +11,7 @@ use gltf::json::{Index, Node};
 
 use super::data::{Array, Buffers};
 use super::{Document, children, damaged, find, local_matrix};
+use crate::input::Folder;
 use crate::mesh_file::{Parsed, Soup, check_count};
 
 /// Most nodes, primitives and morph targets visited. A loop among the nodes runs into it.
@@ -39,7 +39,7 @@ struct Pose<'a> {
 
 impl<'a> Meshes<'a> {
     /// Buffers come from a GLB file's binary `chunk`, or from files in the `folder`.
-    pub fn new(document: &'a Document, chunk: Option<Vec<u8>>, folder: &'a Path) -> Self {
+    pub fn new(document: &'a Document, chunk: Option<Vec<u8>>, folder: Folder<'a>) -> Self {
         let buffers = Buffers::new(document, chunk, folder);
         Self { document, buffers, placements: None, joint_matrices: HashMap::new(), visits: 0, triangle_reads: 0 }
     }

@@ -4,8 +4,6 @@ mod data;
 mod integers;
 mod meshes;
 
-use std::path::Path;
-
 use glam::{DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 use gltf::json::{self, Index, Node};
 use serde::Deserialize;
@@ -14,6 +12,7 @@ pub use data::{damaged, find};
 pub use meshes::Meshes;
 
 use super::{Parsed, Soup, text};
+use crate::input::Folder;
 
 /// Extensions that put geometry where plain glTF does not look for it.
 const UNREADABLE: [&str; 3] = ["draco", "meshopt", "mesh_gpu_instancing"];
@@ -58,7 +57,7 @@ pub struct Hierarchy {
     pub placements: Vec<DMat4>,
 }
 
-pub fn parse(bytes: Vec<u8>, folder: &Path) -> Parsed<Soup> {
+pub fn parse(bytes: Vec<u8>, folder: Folder) -> Parsed<Soup> {
     let (json, chunk) = split(bytes)?;
     let document = Document::parse(&json)?;
     let (mut soup, mut meshes) = (Soup::default(), Meshes::new(&document, chunk, folder));

@@ -1,11 +1,10 @@
 //! Bodies and materials.
 
-use std::path::Path;
-
 use super::material::{Materials, apply_density, apply_groups, apply_surface, colour};
 use super::motion;
 use super::shape::Shapes;
 use super::value::{Read, Table, Value};
+use crate::input::Folder;
 use crate::{Body, BodyKind, Mass, Shape};
 
 pub const KINDS: &[(&str, BodyKind)] =
@@ -56,7 +55,7 @@ pub struct Library<'a> {
 
 impl<'a> Library<'a> {
     /// Checks every definition, used or not. With no `folder`, shapes may name no file.
-    pub fn read(top: Table<'a>, folder: Option<&'a Path>) -> Read<Self> {
+    pub fn read(top: Table<'a>, folder: Option<Folder<'a>>) -> Read<Self> {
         let named = |key: &str| {
             let remedy = |value: Value| value.fault(format!("is out of place: head each named one with [{key}.NAME]"));
             top.read(key, |value| {

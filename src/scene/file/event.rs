@@ -9,6 +9,7 @@ use super::document::Document;
 use super::overrides::ALTERNATIVE_KEYS;
 use super::source::Source;
 use super::value::{Fault, Read, Table};
+use crate::input::Files;
 use crate::scene::event::Change;
 use crate::scene::{Event, Scene, Target, schedule};
 use crate::{Body, Error, Material, Result, Shape};
@@ -42,7 +43,7 @@ pub fn change_of(table: Table) -> Read<Change> {
     if table.entries().next().is_none() {
         return Err(table.fault("has no keys: give one, such as `friction = 0.2`"));
     }
-    change(table, &mut Library::read(Table::root(&DeTable::new()), Some("".as_ref()))?)
+    change(table, &mut Library::read(Table::root(&DeTable::new()), Some(Files::default().current_folder()))?)
 }
 
 fn read(table: Table, library: &mut Library) -> Read<Event> {

@@ -27,6 +27,7 @@ pub use write::write;
 
 use super::Scene;
 use super::flow::Flow;
+use crate::input::{Files, Folder};
 use crate::{Result, Settings};
 use body::Library;
 use document::Document;
@@ -42,9 +43,8 @@ const TOP_KEYS: &[&str] = &[
 const WORLD_KEYS: &[&str] =
     &["gravity", "dt", "substeps", "bounce_threshold", "sleeping", "contact_capacity", "event_threshold"];
 
-pub fn read(source: &Source, max_bodies: usize) -> Result<Scene> {
-    let folder = source.path.parent().unwrap_or(Path::new(""));
-    Document::read(source, |document| scene(document, Some(folder), max_bodies))
+pub fn read(source: &Source, files: &Files, max_bodies: usize) -> Result<Scene> {
+    Document::read(source, |document| scene(document, Some(files.beside(source.path)), max_bodies))
 }
 
 /// The emitters and regions in a snapshot's text, which may name no file.
@@ -53,7 +53,7 @@ pub fn read_flow(text: &str) -> Result<Flow> {
     Document::read(&source, |document| flow(document, &mut Library::read(document.top, None)?))
 }
 
-fn scene(document: &Document, folder: Option<&Path>, max_bodies: usize) -> Read<Scene> {
+fn scene(document: &Document, folder: Option<Folder>, max_bodies: usize) -> Read<Scene> {
     let top = document.top;
     // A newer file is told by its version, before any of its new keys can look like a mistake.
     if let Some(version) = top.get("version")

@@ -6,6 +6,7 @@ use toml::de::{DeTable, DeValue};
 use super::body::{COMMON_KEYS, Library, MATERIAL_KEYS};
 use super::value::{Fault, Read, Table};
 use super::{TOP_KEYS, event, joint, settings};
+use crate::input::Files;
 use crate::scene::{Event, Scene, suggest};
 use crate::{Body, Error, Result};
 
@@ -209,7 +210,8 @@ pub fn set_in_scene(scene: &mut Scene, text: &str) -> Result<()> {
                 table.allow(&[COMMON_KEYS, MATERIAL_KEYS, &["position"]])?;
                 let names: Vec<&str> = scene.bodies.iter().map(|body| body.name.as_str()).collect();
                 let chosen = select("body", selector, &names).map_err(fault)?;
-                let mut library = Library::read(Table::root(&empty), Some("".as_ref()))?;
+                let disk = Files::default();
+                let mut library = Library::read(Table::root(&empty), Some(disk.current_folder()))?;
                 let changed = chosen.iter().map(|&index| library.changed_body(table, scene.bodies[index].clone()));
                 let changed = changed.collect::<Read<Vec<Body>>>()?;
                 chosen.into_iter().zip(changed).for_each(|(index, body)| scene.bodies[index] = body);

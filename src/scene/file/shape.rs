@@ -1,13 +1,13 @@
 //! Shapes. Equal hulls, meshes and compounds are built once, so that their bodies share them.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use glam::DVec3;
 
 use super::material::{Materials, SURFACE_KEYS, apply_groups};
 use super::model_frame::ModelFrame;
 use super::value::{Read, Table, Value};
+use crate::input::Folder;
 use crate::limits::MAX_PARTS;
 use crate::{Groups, MeshFile, Part, Shape};
 
@@ -91,14 +91,14 @@ pub fn elements(shape: &Shape) -> usize {
 
 pub struct Shapes<'a> {
     named: Option<Table<'a>>,
-    folder: Option<&'a Path>,
+    folder: Option<Folder<'a>>,
     materials: Materials<'a>,
     built: HashMap<Recipe, Shape>,
     elements: usize,
 }
 
 impl<'a> Shapes<'a> {
-    pub fn read(named: Option<Table<'a>>, folder: Option<&'a Path>, materials: Materials<'a>) -> Read<Self> {
+    pub fn read(named: Option<Table<'a>>, folder: Option<Folder<'a>>, materials: Materials<'a>) -> Read<Self> {
         let mut shapes = Self { named, folder, materials, built: HashMap::new(), elements: 0 };
         for definition in named.iter().flat_map(|table| table.entries()) {
             shapes.defined(definition, 0).map_err(|fault| fault.within(&format!("shape {:?}", definition.key)))?;
@@ -189,7 +189,7 @@ impl<'a> Shapes<'a> {
             let path = file.text()?;
             return self.shared(table, Recipe::File { path: path.into(), frame, hull, name }, || {
                 // A scene written on Windows opens elsewhere too.
-                let mesh = frame.file(MeshFile::read(folder.join(path.replace('\\', "/")))?);
+                let mesh = frame.file(MeshFile::read_from(&folder.path.join(path.replace('\\', "/")), folder.files)?);
                 if hull { mesh.to_hull() } else { mesh.to_mesh() }.map(named)
             });
         };

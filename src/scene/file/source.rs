@@ -7,6 +7,7 @@ use std::path::Path;
 use toml::de::DeTable;
 
 use super::value::{Fault, Read};
+use crate::input::Files;
 use crate::{Error, Result};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -63,8 +64,7 @@ fn line_at(bytes: &[u8], offset: usize) -> usize {
     1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }
 
-/// Reads UTF-8, or the UTF-16 that Windows tools write.
-pub fn read_text(path: &Path) -> Result<String> {
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error| Error::file(path, None, format!("cannot be read ({error}): check the path"));
     let file = File::open(path).map_err(unreadable)?;
     let mut bytes = Vec::new();
@@ -76,6 +76,13 @@ pub fn read_text(path: &Path) -> Result<String> {
         let problem = format!("is over {} MiB: lay out large numbers of bodies with [[lattice]]", MAX_FILE_BYTES >> 20);
         return Err(Error::file(path, None, problem));
     }
+    Ok(bytes)
+}
+
+/// Reads UTF-8, or the UTF-16 that Windows tools write.
+pub fn read_text(path: &Path, files: &Files) -> Result<String> {
+    let held = files.held(path).map_err(|problem| Error::file(path, None, problem))?;
+    let bytes = held.map_or_else(|| read_bytes(path), |bytes| Ok(bytes.to_vec()))?;
     let not_text = |line| Error::file(path, line, "is not Unicode text: save the file as UTF-8");
     let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
         (pairs, []) => char::decode_utf16(pairs.iter().map(|&pair| unit(pair)))

@@ -16,6 +16,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Scene;
+use crate::input::Files;
 use crate::mesh_file::gltf::{Document, Meshes, damaged, split};
 use crate::mesh_file::{Fault, MAX_FILE_BYTES, Parsed, read_bytes, text};
 use crate::{Error, Groups, Result};
@@ -50,15 +51,15 @@ struct Reader<'a> {
 }
 
 /// Logs a warning for each thing that is approximated or left out.
-pub fn read(path: &Path, max_bodies: usize) -> Result<Scene> {
+pub fn read(path: &Path, files: &Files, max_bodies: usize) -> Result<Scene> {
     let (scene, warnings) =
-        parse(path, max_bodies).map_err(|Fault { line, problem }| Error::file(path, line, problem))?;
+        parse(path, files, max_bodies).map_err(|Fault { line, problem }| Error::file(path, line, problem))?;
     warnings.iter().for_each(|warning| log::warn!("{}: {warning}", path.display()));
     Ok(scene)
 }
 
-fn parse(path: &Path, max_bodies: usize) -> Parsed<(Scene, Vec<String>)> {
-    let bytes = read_bytes(path, MAX_FILE_BYTES)?;
+fn parse(path: &Path, files: &Files, max_bodies: usize) -> Parsed<(Scene, Vec<String>)> {
+    let bytes = read_bytes(path, files, MAX_FILE_BYTES)?;
     if bytes.is_empty() {
         return Err("is empty: export it again".into());
     }
@@ -74,7 +75,7 @@ fn parse(path: &Path, max_bodies: usize) -> Parsed<(Scene, Vec<String>)> {
     let mut reader = Reader {
         document: &document,
         file: &file,
-        meshes: Meshes::new(&document, chunk, path.parent().unwrap_or(path)),
+        meshes: Meshes::new(&document, chunk, files.beside(path)),
         animations: Animations::new(&file, &tree, &mut notes)?,
         groups: surfaces::groups_of(&file.extensions.physics.collision_filters)?,
         has_friction_without_a_rule: materials.iter().any(surfaces::has_friction_without_a_rule),

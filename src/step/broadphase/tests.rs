@@ -33,10 +33,11 @@ fn the_grid_and_the_tree_find_what_brute_force_does() {
         let bodies = scattered(seed as u64, centre);
         let [mut gpu, mut cpu] =
             [builder(), World::builder().backend(Backend::Cpu)].map(|builder| builder.build().unwrap());
-        let _: [Dynamics; 2] =
-            [&mut gpu, &mut cpu].map(|world| world.spawn_batch(bodies.clone()).and_then(|_| world.dynamics()).unwrap());
+        let _: [Dynamics; 2] = [&mut gpu, &mut cpu].map(|world| {
+            world.spawn_batch(bodies.clone()).and_then(|_| crate::gpu::block_on(world.dynamics())).unwrap()
+        });
         let plan = gpu.next_plan();
-        let probe = gpu.engine.as_gpu_mut().unwrap().probe(plan).unwrap();
+        let probe = crate::gpu::block_on(gpu.engine.as_gpu_mut().unwrap().probe(plan)).unwrap();
         let (params, found) = (probe.params, probe.pairs);
         let Engine::Cpu(reference, _) = &mut cpu.engine else { unreachable!() };
         let mut step = reference.begin_step(&params);
@@ -77,7 +78,7 @@ fn a_patched_list_has_the_pairs_that_a_new_one_would() {
     let handles = world.spawn_batch(bodies).unwrap();
     let pairs_of = |world: &mut World| {
         let plan = world.next_plan();
-        let probe = world.engine.as_gpu_mut().unwrap().probe(plan).unwrap();
+        let probe = crate::gpu::block_on(world.engine.as_gpu_mut().unwrap().probe(plan)).unwrap();
         world.step().and_then(|()| world.wait()).unwrap();
         (probe.pairs, probe.kept_pairs)
     };

@@ -63,7 +63,7 @@ fn outcome(level: Level, threads: usize, forgets: bool) -> String {
             }
             world.step().unwrap();
         }
-        let dynamics = world.dynamics().unwrap();
+        let dynamics = crate::gpu::block_on(world.dynamics()).unwrap();
         for count in 1..=4 {
             assert!(dynamics.manifolds.iter().filter(|manifold| manifold.point_count == count).count() > 20);
         }

@@ -28,7 +28,10 @@ fn a_zone_brings_back_the_bodies_in_it_and_few_others() {
             });
             let expected: Vec<_> = states.iter().map(|state| (state.handle, state.position, state.rotation)).collect();
             assert!(expected.len() > FEW_SIGHTINGS as usize, "the list must overflow");
-            assert_eq!(world.bodies_in(vec![Zone { min, max, is_outside, only_dynamic }]).unwrap(), expected);
+            assert_eq!(
+                crate::gpu::block_on(world.bodies_in(vec![Zone { min, max, is_outside, only_dynamic }])).unwrap(),
+                expected
+            );
         }
     }
 }

@@ -16,6 +16,7 @@ pub(super) use registry::JointRegistry;
 pub(super) use saved::{SavedJoint, SavedJoints};
 
 use super::World;
+use crate::gpu::block_on;
 use crate::model::limits::{MAX_JOINTS, MAX_JOINTS_PER_BODY};
 use crate::model::{
     BodyHandle, Error, Joint, JointAxis, JointBreak, JointHandle, JointPlacement, Limit, Motor, Result,
@@ -52,6 +53,14 @@ impl World {
         &mut self,
         joints: impl IntoIterator<Item = (Option<BodyHandle>, BodyHandle, Joint)>,
     ) -> Result<Vec<JointHandle>> {
+        block_on(self.add_joints_async(joints))
+    }
+
+    /// As [`add_joints`](Self::add_joints), without blocking the thread.
+    pub async fn add_joints_async(
+        &mut self,
+        joints: impl IntoIterator<Item = (Option<BodyHandle>, BodyHandle, Joint)>,
+    ) -> Result<Vec<JointHandle>> {
         let (mut batch, mut counts, mut stepped) = (Vec::new(), HashMap::new(), Vec::new());
         for (a, b, joint) in joints {
             joint.validate()?;
@@ -76,7 +85,8 @@ impl World {
                 return Err(Error::TooLarge(format!("it has over {MAX_JOINTS} joints: use fewer. Nothing was added")));
             }
         }
-        let live = if stepped.is_empty() { Vec::new() } else { self.read_states_of(&stepped)?.wait(self)? };
+        let live =
+            if stepped.is_empty() { Vec::new() } else { self.read_states_of(&stepped)?.wait_async(self).await? };
         let live: HashMap<_, _> = live.iter().map(|state| (state.handle, (state.position, state.rotation))).collect();
         for (a, b, joint) in &mut batch {
             let pose = |handle: Option<BodyHandle>| {

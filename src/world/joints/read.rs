@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::gpu::block_on;
 use crate::model::command::{Query, Reply};
 use crate::model::joint::JointProperties;
 use crate::model::joint::pose::JointPose;
@@ -63,12 +64,22 @@ impl World {
 
     /// Every joint's state now, in order of id. It waits for the device.
     pub fn joint_states(&mut self) -> Result<Vec<JointState>> {
-        self.read_joint_states()?.wait(self)
+        block_on(self.joint_states_async())
+    }
+
+    /// As [`joint_states`](Self::joint_states), without blocking the thread.
+    pub async fn joint_states_async(&mut self) -> Result<Vec<JointState>> {
+        self.read_joint_states()?.wait_async(self).await
     }
 
     /// One joint's state now. It waits for the device.
     pub fn joint_state(&mut self, handle: JointHandle) -> Result<JointState> {
-        Ok(self.read_joint_states_of(&[handle])?.wait(self)?[0])
+        block_on(self.joint_state_async(handle))
+    }
+
+    /// As [`joint_state`](Self::joint_state), without blocking the thread.
+    pub async fn joint_state_async(&mut self, handle: JointHandle) -> Result<JointState> {
+        Ok(self.read_joint_states_of(&[handle])?.wait_async(self).await?[0])
     }
 }
 

@@ -137,7 +137,8 @@ impl Snapshot {
         self.settings.clone()
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self, String> {
+    /// An error is words that follow the file's name.
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
         let Header { version, length, checksum } = Header::read(bytes)?;
         let payload = &bytes[HEADER_BYTES..];
         if (payload.len() as u64) < length {

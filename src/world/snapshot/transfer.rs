@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{SavedBody, Snapshot};
+use crate::gpu::block_on;
 use crate::model::geometry::store::ShapeTable;
 use crate::model::state::{Dynamics, Motion, flag};
 use crate::model::{Error, Result};
@@ -13,8 +14,13 @@ use crate::world::registry::{Prepared, Slot};
 impl World {
     /// The world's whole state. It waits for the device. Events that have not been taken are left out.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
+        block_on(self.snapshot_async())
+    }
+
+    /// As [`snapshot`](Self::snapshot), without blocking the thread.
+    pub async fn snapshot_async(&mut self) -> Result<Snapshot> {
         self.weigh_newborn();
-        let dynamics = self.dynamics()?;
+        let dynamics = self.dynamics().await?;
         self.snapshot_with(dynamics)
     }
 
@@ -52,7 +58,7 @@ impl World {
         })
     }
 
-    /// Fills a world that is still empty.
+    /// Fills a world that is still empty. It does not wait for the device.
     pub(in crate::world) fn load(&mut self, snapshot: &Snapshot) -> Result<()> {
         if let Some(worlds) = snapshot.world_count() {
             let problem =
@@ -79,7 +85,6 @@ impl World {
         registry.first_unstepped_id = if snapshot.clock.dt > 0.0 { snapshot.next_id } else { 0 };
         (self.clock, self.demand) = (snapshot.clock, snapshot.demand);
         self.flush()?;
-        self.wait()?;
         let dynamics = snapshot.paced_dynamics();
         let substeps_so_far = if self.clock.dt > 0.0 { self.clock.dt / dynamics.pacing.last_substep } else { 0.0 };
         self.events.resume(&dynamics.manifolds, &self.registry);
