@@ -21,6 +21,9 @@ pub mod check;
 pub mod compare;
 #[cfg(feature = "export")]
 pub mod export;
+#[cfg(feature = "front-end")]
+#[doc(hidden)]
+pub mod front_end;
 mod gpu;
 #[cfg(feature = "mesh-files")]
 mod input;
@@ -36,6 +39,9 @@ pub mod run;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod step;
+#[cfg(feature = "panels")]
+#[doc(hidden)]
+pub mod viewer;
 mod world;
 
 pub use glam;

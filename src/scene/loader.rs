@@ -140,7 +140,7 @@ impl Loader {
         self.overridden(built_in::make(name, count, seed, self.max_bodies)?)
     }
 
-    fn overridden(&self, mut scene: Scene) -> Result<Scene> {
+    pub(crate) fn overridden(&self, mut scene: Scene) -> Result<Scene> {
         self.overrides.iter().try_for_each(|assignment| scene.set(assignment))?;
         Ok(scene)
     }

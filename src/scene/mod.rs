@@ -23,6 +23,8 @@ use std::path::Path;
 
 pub use built_in::{BUILT_INS, BuiltIn, Experiment};
 pub use event::{Event, Target};
+#[cfg(feature = "panels")]
+pub(crate) use gltf::is_without_physics as is_gltf_without_physics;
 pub use joints::SceneJoint;
 pub use loader::Loader;
 pub use measure::{Column, Measure, Quantity, Sample};

@@ -4,12 +4,9 @@ mod basics;
 mod bench;
 mod check;
 mod compare;
-mod failure;
 mod info;
-mod input;
 mod inspect;
 mod interrupt;
-mod look;
 mod render;
 mod run;
 mod scenes;
@@ -19,13 +16,14 @@ mod terminal;
 #[cfg(feature = "viewer")]
 mod view;
 #[cfg(feature = "viewer")]
-mod viewer;
+mod window;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use tumble::front_end::{failure, input, look};
 
-use failure::Outcome;
+use failure::{Failure, Outcome};
 
 /// A rigid-body engine that runs on the GPU. With no command, 20,000 boxes fall into a bin.
 #[derive(Parser)]
@@ -78,7 +76,18 @@ fn dispatch(command: Option<Command>) -> Outcome {
     }
 }
 
+fn report(failure: Failure) -> ExitCode {
+    let (status, message) = match failure {
+        Failure::Failed(message) => (1, format!("error: {message}")),
+        Failure::BadInput(message) => (2, format!("error: {message}")),
+        Failure::Reported => return ExitCode::FAILURE,
+        Failure::Interrupted(status) => (status, "interrupted".into()),
+    };
+    terminal::note(&message);
+    ExitCode::from(status)
+}
+
 fn main() -> ExitCode {
     terminal::show_warnings();
-    dispatch(Cli::parse().command).map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    dispatch(Cli::parse().command).map_or_else(report, |()| ExitCode::SUCCESS)
 }

@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Outcome {
     let film = if teaching.report().is_some() { film } else { film.frame_action(target, distance) };
     // The legend's font comes with the viewer, so a build without it leaves the legend to `--json`.
     #[cfg(feature = "viewer")]
-    let film = if args.look.no_legend { film } else { film.paint_legend(crate::viewer::legend::stamp) };
+    let film = if args.look.no_legend { film } else { film.paint_legend(tumble::viewer::legend::stamp) };
 
     interrupt::catch();
     let mut renderer = Renderer::new(&gpu);

@@ -22,10 +22,10 @@ pub fn run() -> Outcome {
         Err(error) => return Err(error.into()),
     };
     #[cfg(feature = "viewer")]
-    match crate::viewer::connect() {
+    match crate::window::connect() {
         Ok(display) => {
             drop(gpu);
-            return crate::viewer::run(display, Default::default());
+            return crate::window::run(display, Default::default());
         }
         Err(cause) => terminal::note(&format!("There is no display ({cause}), so this runs without a window.")),
     }

@@ -5,12 +5,12 @@ use std::path::Path;
 use tumble::render::View;
 use tumble::run::Overlay;
 use tumble::scene::Source;
+#[cfg(feature = "viewer")]
+use tumble::viewer::lesson::{Lesson, Slide, topic_of};
 
 use crate::failure::Outcome;
 use crate::input::SceneOptions;
 use crate::look::Look;
-#[cfg(feature = "viewer")]
-use crate::viewer::lesson::{Lesson, Slide, topic_of};
 
 #[cfg(feature = "viewer")]
 pub struct Teaching {

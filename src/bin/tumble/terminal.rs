@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
+pub use tumble::front_end::text::{count, figure};
 
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
@@ -91,20 +92,6 @@ pub fn table<Row: AsRef<[String]>>(rows: impl IntoIterator<Item = Row>) -> Strin
         row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect::<String>()
     };
     rows.iter().map(|row| line(row).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
-}
-
-/// With commas between the thousands.
-pub fn count(number: impl TryInto<u64>) -> String {
-    indicatif::HumanCount(number.try_into().unwrap_or(u64::MAX)).to_string()
-}
-
-/// To four significant digits.
-pub fn figure(value: f64) -> String {
-    match value.abs() {
-        0.0 => "0".into(),
-        size @ 1e-3..1e6 => format!("{value:.*}", (3.0 - size.log10().floor()).max(0.0) as usize),
-        _ => format!("{value:.3e}"),
-    }
 }
 
 /// Shows Tumble's own warnings. `TUMBLE_LOG=debug`, or another level, shows those of wgpu and the rest too.

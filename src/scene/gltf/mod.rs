@@ -58,6 +58,16 @@ pub fn read(path: &Path, files: &Files, max_bodies: usize) -> Result<Scene> {
     Ok(scene)
 }
 
+/// Whether it is a readable file that describes no physics, in this way or any other.
+#[cfg(feature = "panels")]
+pub fn is_without_physics(path: &Path, files: &Files) -> bool {
+    let look = || -> Parsed<bool> {
+        let document = Document::parse(&split(read_bytes(path, files, MAX_FILE_BYTES)?)?.0)?;
+        Ok(!document.extensions_used.iter().any(|name| OTHER_PHYSICS.iter().any(|word| name.contains(word))))
+    };
+    look().unwrap_or(false)
+}
+
 fn parse(path: &Path, files: &Files, max_bodies: usize) -> Parsed<(Scene, Vec<String>)> {
     let bytes = read_bytes(path, files, MAX_FILE_BYTES)?;
     if bytes.is_empty() {
