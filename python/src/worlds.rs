@@ -202,6 +202,19 @@ impl Worlds {
         self.table(py, &worlds, |subject, worlds| subject.picture(worlds, &look))
     }
 
+    fn film(
+        &self,
+        py: Python<'_>,
+        worlds: Indices<'_>,
+        look: Look,
+        path: PathBuf,
+        steps: u64,
+        every: Option<u64>,
+    ) -> PyResult<Vec<PathBuf>> {
+        let worlds = copy(&worlds)?;
+        self.with(py, |subject| subject.film(&worlds, &look, path, steps, every))
+    }
+
     fn take_events<'py>(&self, py: Python<'py>) -> Table<'py> {
         Ok(PyArray1::from_vec(py, self.with(py, Subject::take_events)?))
     }

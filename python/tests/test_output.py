@@ -8,11 +8,14 @@ import pickle
 import subprocess
 import sysconfig
 from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from matplotlib.image import imread
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
+from numpy.typing import NDArray
 
 import tumble
 
@@ -46,7 +49,7 @@ def test_bad_snapshots_and_paths_are_refused(scene: tumble.Scene, tmp_path: Path
     with pytest.raises(tumble.TumbleError, match="missing"):
         worlds.save(tmp_path / "missing" / "now.tumble")
     with pytest.raises(tumble.InputError, match="csv"):
-        worlds.run(1, out=tmp_path / "all.npz")
+        worlds.run(1, out=tmp_path / "all.npy")
     assert worlds.step_count == 0 and not list(tmp_path.iterdir())
 
 
@@ -68,6 +71,64 @@ def test_a_batch_exports_every_world(scene: tumble.Scene, tmp_path: Path) -> Non
     worlds.run(0, out=str(tmp_path / "all.csv"))
     rows = csv.DictReader((tmp_path / "all.csv").read_text().splitlines())
     assert [(row["world"], float(row["px"])) for row in rows if row["id"] == "2"] == [("0", 7), ("1", 8)]
+
+
+def test_a_batchs_arrays_are_its_worlds_own(scene: tumble.Scene, backend: tumble.Backend, tmp_path: Path) -> None:
+    scene.joint(name="tether", type="rope", b="ball", anchor_a=[1, 3, 5])
+    worlds = scene.build(3, backend=backend)
+    worlds.set_masses([1, 2, 3], bodies="ball")
+    worlds.set_velocities(np.eye(3), bodies="cube")
+    saved = worlds.snapshot()
+    worlds.run(9, out=tmp_path / "all.npz", every=4)
+    for world in range(3):
+        tumble.restore(saved, backend=backend, world=world).run(9, out=tmp_path / "one.npz", every=4)
+        with np.load(tmp_path / "all.npz") as every, np.load(tmp_path / "one.npz") as one:
+            assert every.files == one.files and every["body_mass"][world, 2] == world + 1 and "joint_force" in one
+            for name in one.files:
+                assert_array_equal(every[name][world], one[name], err_msg=name, strict=True)
+
+
+def read_grid(path: Path) -> dict[str, NDArray[Any]]:
+    """The arrays of a `.vtu` file, flat."""
+    head, _, data = path.read_bytes().partition(b'<AppendedData encoding="raw">\n_')
+    arrays = {}
+    for array in ElementTree.fromstring(head + b"</VTKFile>").iter("DataArray"):
+        start = int(array.attrib["offset"]) + 8
+        length = int.from_bytes(data[start - 8 : start], "little")
+        arrays[array.attrib["Name"]] = np.frombuffer(data[start : start + length], array.attrib["type"].lower())
+    return arrays
+
+
+def test_a_batchs_vtk_series_names_each_ones_world(scene: tumble.Scene, tmp_path: Path) -> None:
+    scene.joint(type="rope", b="ball", anchor_a=[1, 3, 5])
+    worlds = scene.build(2, backend="cpu")
+    worlds.set_velocities([[1, 0, 0], [2, 0, 0]], bodies="cube")
+    worlds.run(5, out=tmp_path / "all.pvd")
+    bodies, surfaces, joints = (
+        read_grid(tmp_path / "all_frames" / f"{part}_00000005.vtu") for part in ("bodies", "surfaces", "joints")
+    )
+    assert bodies["world"].tolist() == [0, 0, 0, 1, 1, 1] and joints["world"].tolist() == [0, 1]
+    assert_array_equal(bodies["position"], worlds.states().position.ravel())
+    speeds = [surfaces["speed"][(surfaces["world"] == world) & (surfaces["id"] == 1)] for world in range(2)]
+    assert_allclose(speeds, np.linalg.norm(worlds.states(bodies="cube").velocity, axis=1)[:, None].repeat(12, 1), 1e-6)
+
+
+def test_a_film_steps_on_and_ends_with_the_picture(scene: tumble.Scene, count: int | None, tmp_path: Path) -> None:
+    worlds = scene.build(count, backend="cpu")
+    look: tumble.Look = {
+        "size": (64, 48),
+        "target": [3, 1, 5],
+        "distance": 30,
+        "spacing": count and 7,
+        "colour": "load",
+    }
+    files = worlds.film(tmp_path / "f.png", 20, every=10, **look)
+    assert [file.name for file in files] == ["f-0000.png", "f-0001.png", "f-0002.png"] and worlds.step_count == 20
+    first, last = (np.round(255 * imread(file)[..., :3]) for file in files[::2])
+    assert np.array_equal(last, worlds.picture(**look)) and not np.array_equal(first, last)
+    assert worlds.film(tmp_path / "f.gif", 4, size=(32, 24))[0].read_bytes().startswith(b"GIF")
+    with pytest.raises(TypeError, match="has no 'color'"):
+        worlds.picture(color="speed")  # type: ignore[call-arg]
 
 
 def test_a_picture_is_an_array_that_shows_itself(backend: tumble.Backend, count: int | None, tmp_path: Path) -> None:

@@ -15,7 +15,7 @@ array([1. , 0.5, 0.3])
 
 from ._errors import InputError, SelectionError, SimulationError, TumbleError, TumbleWarning, WriteError
 from ._native import __version__
-from ._picture import Picture
+from ._picture import Look, Picture
 from ._records import Contacts, Events, JointStates, Materials, RayHits, States
 from ._scene import Scene, Source, load
 from ._selection import Selector
@@ -28,6 +28,7 @@ __all__ = [
     "Events",
     "InputError",
     "JointStates",
+    "Look",
     "Materials",
     "Picture",
     "RayHits",

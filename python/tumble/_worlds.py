@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, TypeAlias
+import pathlib
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arguments import Floats, fill, floats, read_only, whole
 from ._errors import InputError, warn
-from ._picture import Picture
+from ._picture import Look, Picture, checked_look
 from ._records import Contacts, Events, JointStates, Materials, RayHits, States
 from ._selection import Roster, Selection, Selector
 
@@ -19,7 +20,6 @@ Backend: TypeAlias = Literal["auto", "gpu", "cpu"]
 Path: TypeAlias = str | os.PathLike[str]
 
 LAST_GROUP = 31
-LONGEST_SIDE = 65_535
 
 
 class _Choice:
@@ -347,33 +347,33 @@ class Worlds:
             raise InputError("position is for a motor with no stiffness, which would ignore it: give stiffness too")
         self._native.set_motors(*choice.ids, axis, table)
 
-    def picture(
-        self,
-        *,
-        worlds: Selector = None,
-        size: Sequence[int] = (640, 360),
-        target: ArrayLike | None = None,
-        distance: float | None = None,
-        yaw: float = 20,
-        pitch: float = 22,
-        fov: float = 35,
-        colour: Literal["body", "speed", "material", "mass", "load", "sleep"] = "body",
-    ) -> Picture:
-        """Draws these worlds side by side, `size` pixels wide and high. It needs an adapter, if only a software one.
+    def picture(self, *, worlds: Selector = None, **look: Unpack[Look]) -> Picture:
+        """Draws these worlds side by side, row by row in a square. It needs an adapter, if only a software one.
 
-        The camera looks at `target` from `distance`, which by default frame the bodies. Angles are in degrees. A batch
-        can be coloured by body or speed.
+        The keywords are those of `Look`. What they leave open is fitted to the bodies as they are now, so give
+        `target`, `distance` and `spacing` for pictures that hold still from one step to the next.
         """
+        checked = checked_look(look)
+        width, height = checked["size"]
+        pixels = self._native.picture(self._drawn(worlds), checked)
+        return read_only(pixels.reshape(height, width, 4)[..., :3].copy()).view(Picture)
+
+    def film(
+        self, path: Path, steps: int, *, every: int | None = None, worlds: Selector = None, **look: Unpack[Look]
+    ) -> list[pathlib.Path]:
+        """Steps on and draws these worlds side by side, as `tumble render` does. Returns the files that it wrote.
+
+        A `.gif` gets about 30 frames a simulated second. A `.png` gets the last step, or with `every` a numbered file
+        for the first and for every so many. The camera holds still, and shows all the steps.
+        """
+        counts = whole("steps", steps), whole("every", every, 1)
+        return self._native.film(self._drawn(worlds), checked_look(look), path, *counts)
+
+    def _drawn(self, worlds: Selector) -> NDArray[np.uintp]:
         chosen = self._worlds.select(worlds).ids
         if chosen.size == 0:
             raise InputError("there is nothing to draw: choose at least one world")
-        if np.shape(size) != (2,):
-            raise InputError(f"size is {size!r}: give a width and a height in pixels")
-        width, height = (whole("a side of the picture", side, 1, LONGEST_SIDE) for side in size)
-        point = None if target is None else floats("target", target, 3).tolist()
-        camera = {"target": point, "distance": distance, "yaw": yaw, "pitch": pitch, "fov": fov}
-        pixels = self._native.picture(chosen, {"size": (width, height), "colour": colour, **camera})
-        return read_only(pixels.reshape(height, width, 4)[..., :3].copy()).view(Picture)
+        return chosen
 
     def run(
         self,
@@ -389,8 +389,8 @@ class Worlds:
     ) -> dict[str, Any]:
         """Steps on and writes files, as `tumble run` does with the like-named options. Returns its JSON summary.
 
-        `out` takes `.csv`, `.npz`, `.glb` and `.pvd` files, or for a batch `.csv`. With 0 steps it exports the present
-        state. After Ctrl-C the files hold the steps up to there. A world that fails raises `SimulationError`.
+        `out` takes `.csv`, `.npz`, `.glb` and `.pvd` files. With 0 steps it exports the present state.
+        After Ctrl-C the files hold the steps up to there. A world that fails raises `SimulationError`.
         """
         counts = {"steps": steps, "every": every, "measure_every": measure_every, "checkpoint_every": checkpoint_every}
         options = {"until_settled": bool(until_settled), "save": save}

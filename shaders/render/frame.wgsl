@@ -30,6 +30,7 @@ struct Frame {
     up: vec3f,           // the upright frame's y
     ice_cell: f32,       // the distance between cracks in ice, m
     palette: array<vec4f, PALETTE_SIZE>,
+    world_slots: u32,    // in each world of a grid; a lone world has them all
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -5,6 +5,8 @@
 @group(0) @binding(2) var<storage, read> previous_poses: array<Pose>;
 // Speed, m/s, and contact load, N.
 @group(0) @binding(3) var<storage, read> readings: array<vec2f>;
+// By world, the offset of its cell in a grid. A lone world's is zero.
+@group(0) @binding(5) var<storage, read> cell_offsets: array<vec4f>;
 
 // A body, or one part of a compound. The twin of `Instance` in src/render/batch.rs.
 struct Instance {
@@ -54,7 +56,8 @@ fn place_body(slot: u32) -> Placement {
     let blend = select(1.0, frame.blend, (before.flags & POSE_ALIVE) != 0u);
     let nearer = select(before.rotation, -before.rotation, dot(before.rotation, now.rotation) < 0.0);
     let rotation = normalize(mix(nearer, now.rotation, blend));
-    let position = mix(before.position - frame.origin, now.position - frame.origin, blend);
+    let origin = frame.origin - cell_offsets[slot / frame.world_slots].xyz;
+    let position = mix(before.position - origin, now.position - origin, blend);
     return Placement(position, rotation, now.flags);
 }
 

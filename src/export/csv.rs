@@ -25,34 +25,34 @@ impl Csv {
         self.field.write_fmt(value).map_err(io::Error::other)?;
         Ok(self.rows.write_field(&self.field)?)
     }
-}
 
-impl Format for Csv {
-    fn frame(&mut self, frame: &Frame) -> io::Result<()> {
-        if !std::mem::replace(&mut self.has_header, true) {
-            self.rows.write_record(HEADER.split(',').chain(frame.world_bodies.map(|_| "world")))?;
-        }
-        for (row, (body, state)) in frame.bodies.iter().enumerate() {
+    fn add_rows(&mut self, frame: &Frame) -> io::Result<()> {
+        for (body, state) in &frame.bodies {
             self.put(format_args!("{}", frame.step))?;
             self.put(format_args!("{:?}", frame.time))?;
             self.put(format_args!("{}", state.handle.id()))?;
             self.put(format_args!("{}", spreadsheet_text(&body.name)))?;
             // The debug form is the shortest that reads back to the same bits.
             state_numbers(state).try_for_each(|number| self.put(format_args!("{number:?}")))?;
-            if let Some(world_bodies) = frame.world_bodies {
-                self.put(format_args!("{}", row / world_bodies))?;
+            if let Some(world) = frame.world {
+                self.put(format_args!("{world}"))?;
             }
             self.rows.write_record(None::<&[u8]>)?;
         }
         Ok(())
     }
+}
+
+impl Format for Csv {
+    fn frame(&mut self, worlds: &[Frame]) -> io::Result<()> {
+        if !std::mem::replace(&mut self.has_header, true) {
+            self.rows.write_record(HEADER.split(',').chain(worlds[0].world.map(|_| "world")))?;
+        }
+        worlds.iter().try_for_each(|frame| self.add_rows(frame))
+    }
 
     fn holds_joints(&self) -> bool {
         false
-    }
-
-    fn holds_worlds(&self) -> bool {
-        true
     }
 
     fn finish(self: Box<Self>, path: &Path) -> io::Result<Vec<Draft>> {

@@ -50,19 +50,23 @@ impl<'a> FrameJoint<'a> {
 }
 
 /// One row for each joint in each frame.
-pub struct JointCsv(csv::Writer<OutputFile>);
+pub struct JointCsv {
+    rows: csv::Writer<OutputFile>,
+    has_header: bool,
+}
 
 impl JointCsv {
-    pub fn new(file: OutputFile) -> io::Result<Self> {
-        let mut rows = csv::Writer::from_writer(file);
-        rows.write_record(HEADER.split(','))?;
-        Ok(Self(rows))
+    pub fn new(file: OutputFile) -> Self {
+        Self { rows: csv::Writer::from_writer(file), has_header: false }
     }
 }
 
 impl Format for JointCsv {
-    fn frame(&mut self, frame: &Frame) -> io::Result<()> {
-        for joint in &frame.joints {
+    fn frame(&mut self, worlds: &[Frame]) -> io::Result<()> {
+        if !std::mem::replace(&mut self.has_header, true) {
+            self.rows.write_record(HEADER.split(',').chain(worlds[0].world.map(|_| "world")))?;
+        }
+        for (frame, joint) in worlds.iter().flat_map(|frame| frame.joints.iter().map(move |joint| (frame, joint))) {
             let (JointState { coordinate, speed, force, torque, broken, .. }, described) =
                 (*joint.state, joint.outline.joint);
             let [a, b] =
@@ -79,13 +83,14 @@ impl Format for JointCsv {
             ];
             let vectors = [force, torque].into_iter().chain(joint.anchors()).flat_map(|vector| vector.to_array());
             let numbers = [coordinate, speed].into_iter().chain(vectors).map(|number| format!("{number:?}"));
-            self.0.write_record(head.into_iter().chain(numbers))?;
+            self.rows
+                .write_record(head.into_iter().chain(numbers).chain(frame.world.map(|world| world.to_string())))?;
         }
         Ok(())
     }
 
     fn finish(self: Box<Self>, path: &Path) -> io::Result<Vec<Draft>> {
-        let file = self.0.into_inner().map_err(|failure| failure.into_error())?;
+        let file = self.rows.into_inner().map_err(|failure| failure.into_error())?;
         Ok(vec![file.close()?.bound_for(path)])
     }
 }

@@ -12,22 +12,27 @@ mod spool;
 mod surface;
 mod vtk;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use glam::DVec3;
 #[cfg(all(feature = "run", feature = "pictures"))]
 pub(crate) use npz::npy_header;
 
 use crate::output::{self, Draft, OutputFile, extension_of, write_failure};
-use crate::{Batch, Body, BodyHandle, BodyKind, BodyState, Error, Result, World};
+use crate::{Batch, Body, BodyHandle, BodyKind, BodyState, Error, JointState, Result, World};
 use joints::FrameJoint;
 
-/// Every body at one step, by id.
+/// Every body of one world at one step, by id.
 struct Frame<'a> {
+    /// Its index, if it is of a batch.
+    world: Option<u32>,
     step: u64,
     time: f64,
-    bodies: Vec<(&'a Body, &'a BodyState)>,
+    gravity: DVec3,
+    bodies: Vec<(Cow<'a, Body>, &'a BodyState)>,
     /// The index of the first body that no earlier frame held. Ids count births, so all after it are new too.
     first_new: usize,
     /// On each triangle of the static and kinematic meshes, if a format holds that.
@@ -36,13 +41,44 @@ struct Frame<'a> {
     joints: Vec<FrameJoint<'a>>,
     /// As `first_new`, for the joints.
     first_new_joint: usize,
-    /// For a batch, the bodies in each world. `bodies` then has one world's after another's.
-    world_bodies: Option<usize>,
+}
+
+/// In one world, the ids from these on have been in no frame.
+#[derive(Clone, Copy, Default)]
+struct Unseen {
+    body: u64,
+    joint: u64,
+}
+
+impl<'a> Frame<'a> {
+    /// `states` and `joints` are all of the world's, and `describe` gives a body's description.
+    fn new(
+        world: &'a World,
+        (states, joints): (&'a [BodyState], &'a [JointState]),
+        describe: impl Fn(BodyHandle) -> Result<Cow<'a, Body>>,
+        unseen: &mut Unseen,
+    ) -> Result<Self> {
+        let frame = Self {
+            world: None,
+            step: world.step_count(),
+            time: world.time(),
+            gravity: world.settings().gravity,
+            bodies: states.iter().map(|state| Ok((describe(state.handle)?, state))).collect::<Result<_>>()?,
+            first_new: states.partition_point(|state| state.handle.id() < unseen.body),
+            pressures: HashMap::new(),
+            joints: joints.iter().map(|joint| FrameJoint::new(world, joint, states)).collect::<Result<_>>()?,
+            first_new_joint: joints.partition_point(|joint| joint.handle.id() < unseen.joint),
+        };
+        unseen.body = unseen.body.max(states.last().map_or(0, |state| state.handle.id() + 1));
+        unseen.joint = unseen.joint.max(joints.last().map_or(0, |joint| joint.handle.id() + 1));
+        Ok(frame)
+    }
 }
 
 /// An error of the kind `InvalidInput` is a limit of the format, and its message has the remedy.
 trait Format: Send + Sync {
-    fn frame(&mut self, frame: &Frame) -> io::Result<()>;
+    /// Takes one step: of a lone world, or of every world of a batch in order.
+    fn frame(&mut self, worlds: &[Frame]) -> io::Result<()>;
 
     fn holds_pressures(&self) -> bool {
         false
@@ -50,10 +86,6 @@ trait Format: Send + Sync {
 
     fn holds_joints(&self) -> bool {
         true
-    }
-
-    fn holds_worlds(&self) -> bool {
-        false
     }
 
     /// Everything that the export occupies if it is given this path.
@@ -65,7 +97,7 @@ trait Format: Send + Sync {
     fn finish(self: Box<Self>, path: &Path) -> io::Result<Vec<Draft>>;
 }
 
-/// Files that take the same frames of one world, and appear together when they are finished.
+/// Files that take the same frames of one world or one batch, and appear together when they are finished.
 ///
 /// Until then, and if this is dropped or fails, earlier files at those paths stay as they were.
 ///
@@ -90,9 +122,8 @@ pub struct Exports {
     files: Vec<(PathBuf, Box<dyn Format>)>,
     /// The identity of the latest frame's world, and its step.
     latest: Option<(u64, u64)>,
-    /// Ids from this one on have been in no frame.
-    next_id: u64,
-    next_joint_id: u64,
+    /// By world.
+    unseen: Vec<Unseen>,
     /// After a failed write the drafts may end in half a frame, so every later call returns this.
     failure: Option<Error>,
 }
@@ -101,7 +132,7 @@ impl Exports {
     /// The extension chooses each format: `.csv`, `.joints.csv`, `.npz`, `.glb` or `.pvd`. A bad path is refused at once.
     pub fn create(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
         let files = paths.into_iter().map(|path| Ok((path.as_ref().into(), open(path.as_ref())?)));
-        Ok(Self { files: files.collect::<Result<_>>()?, latest: None, next_id: 0, next_joint_id: 0, failure: None })
+        Ok(Self { files: files.collect::<Result<_>>()?, latest: None, unseen: Vec::new(), failure: None })
     }
 
     /// Adds the [gauges](World::add_gauges) that a VTK series needs for its pressures. Without this call, those of the first
@@ -121,30 +152,27 @@ impl Exports {
         self.add_states(world, &states)
     }
 
-    /// As [`add_frame`](Self::add_frame), for every world of a batch. Only `.csv` files can take it.
+    /// As [`add_frame`](Self::add_frame), for every world of a batch.
     pub fn add_batch_frame(&mut self, batch: &mut Batch) -> Result<()> {
-        self.check_holds_worlds()?;
         self.check_follows(batch.common())?;
-        let states = batch.states(.., ..)?;
-        let world = batch.common();
-        let frame = Frame {
-            step: world.step_count(),
-            time: world.time(),
-            bodies: states.iter().map(|state| Ok((world.body(state.handle)?, state))).collect::<Result<_>>()?,
-            first_new: if self.latest.is_some() { states.len() } else { 0 },
-            pressures: HashMap::new(),
-            joints: Vec::new(),
-            first_new_joint: 0,
-            world_bodies: Some(world.body_count()),
-        };
-        self.write(world, &frame)
+        let worlds = batch.worlds_in(..)?;
+        let states = batch.states_by_world(&worlds)?;
+        let joints =
+            if self.holds_joints() { batch.joint_states_by_world(&worlds)? } else { vec![Vec::new(); worlds.len()] };
+        self.unseen.resize(worlds.len(), Unseen::default());
+        let (batch, step) = (&*batch, batch.common().step_count());
+        let frames =
+            (0..).zip(states.iter().zip(&joints)).zip(&mut self.unseen).map(|((world, (states, joints)), unseen)| {
+                let frame =
+                    Frame::new(batch.describer(world), (states, joints), |body| batch.own_body(world, body), unseen)?;
+                Ok(Frame { world: Some(world), step, ..frame })
+            });
+        let frames = frames.collect::<Result<Vec<_>>>()?;
+        self.write(batch.common(), &frames)
     }
 
-    pub(crate) fn check_holds_worlds(&self) -> Result<()> {
-        match self.files.iter().find(|(_, format)| !format.holds_worlds()) {
-            Some((path, _)) => Err(Error::file(path, None, "cannot yet hold several worlds: export them as .csv")),
-            None => Ok(()),
-        }
+    fn holds_joints(&self) -> bool {
+        self.files.iter().any(|(_, format)| format.holds_joints())
     }
 
     fn check_follows(&self, world: &World) -> Result<()> {
@@ -159,28 +187,19 @@ impl Exports {
     pub(crate) fn add_states(&mut self, world: &mut World, states: &[BodyState]) -> Result<()> {
         self.check_follows(world)?;
         let pressures = if self.holds_pressures() { pressure::read(world)? } else { HashMap::new() };
-        let wants_joints = world.joint_count() + world.broken_joints().len() > 0
-            && self.files.iter().any(|(_, format)| format.holds_joints());
+        let wants_joints = world.joint_count() + world.broken_joints().len() > 0 && self.holds_joints();
         let joints = if wants_joints { world.joint_states()? } else { Vec::new() };
-        let frame = Frame {
-            joints: joints.iter().map(|joint| FrameJoint::new(world, joint, states)).collect::<Result<_>>()?,
-            first_new_joint: joints.partition_point(|joint| joint.handle.id() < self.next_joint_id),
-            pressures,
-            world_bodies: None,
-            step: world.step_count(),
-            time: world.time(),
-            bodies: states.iter().map(|state| Ok((world.body(state.handle)?, state))).collect::<Result<_>>()?,
-            first_new: states.partition_point(|state| state.handle.id() < self.next_id),
-        };
-        self.next_id = self.next_id.max(states.last().map_or(0, |state| state.handle.id() + 1));
-        self.next_joint_id = self.next_joint_id.max(joints.last().map_or(0, |joint| joint.handle.id() + 1));
-        self.write(world, &frame)
+        self.unseen.resize(1, Unseen::default());
+        let world = &*world;
+        let frame =
+            Frame::new(world, (states, &joints), |body| world.body(body).map(Cow::Borrowed), &mut self.unseen[0])?;
+        self.write(world, &[Frame { pressures, ..frame }])
     }
 
-    fn write(&mut self, world: &World, frame: &Frame) -> Result<()> {
-        self.latest = Some((world.identity(), frame.step));
+    fn write(&mut self, world: &World, frames: &[Frame]) -> Result<()> {
+        self.latest = Some((world.identity(), world.step_count()));
         let mut files = self.files.iter_mut();
-        let written = files.try_for_each(|(path, format)| format.frame(frame).map_err(|error| failure(path, error)));
+        let written = files.try_for_each(|(path, format)| format.frame(frames).map_err(|error| failure(path, error)));
         written.inspect_err(|error| self.failure = Some(error.clone()))
     }
 
@@ -227,9 +246,7 @@ fn open(path: &Path) -> Result<Box<dyn Format>> {
     let file = || OutputFile::create(path);
     let failed = |error| write_failure(path, error);
     Ok(match extension_of(path).as_str() {
-        "csv" if extension_of(&path.with_extension("")) == "joints" => {
-            Box::new(joints::JointCsv::new(file()?).map_err(failed)?)
-        }
+        "csv" if extension_of(&path.with_extension("")) == "joints" => Box::new(joints::JointCsv::new(file()?)),
         "csv" => Box::new(csv::Csv::new(file()?)),
         "npz" => Box::new(npz::Npz::new(file()?, path).map_err(failed)?),
         "glb" => Box::new(glb::Glb::new(file()?, path).map_err(failed)?),
@@ -275,7 +292,7 @@ fn size_of(body: &Body) -> [f64; 3] {
 }
 
 /// Keeps a spreadsheet from taking the text for a formula.
-pub(crate) fn spreadsheet_text(text: &str) -> std::borrow::Cow<'_, str> {
+pub(crate) fn spreadsheet_text(text: &str) -> Cow<'_, str> {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
 }
 

@@ -43,8 +43,8 @@ impl Series {
         })
     }
 
-    fn surface_grid(&mut self, frame: &Frame) -> Grid {
-        let found: Vec<_> = frame.bodies.iter().map(|(body, _)| self.surfaces.find(&body.shape)).collect();
+    fn surface_grid(&mut self, worlds: &[Frame]) -> Grid {
+        let found: Vec<_> = all_bodies(worlds).map(|(_, body, _)| self.surfaces.find(&body.shape)).collect();
         let all_fit =
             found.iter().map(|&(index, _)| self.surfaces.list[index].triangles.len()).sum::<usize>() <= MOST_TRIANGLES;
         if !all_fit && !std::mem::replace(&mut self.has_warned, true) {
@@ -53,8 +53,8 @@ impl Series {
             );
         }
         let (mut points, mut corners, mut owners) = (Vec::new(), Vec::new(), Vec::new());
-        let mut pressures = Vec::new();
-        for (&(body, state), (index, scale)) in frame.bodies.iter().zip(found) {
+        let (mut pressures, mut owning_worlds) = (Vec::new(), Vec::new());
+        for ((frame, body, state), (index, scale)) in all_bodies(worlds).zip(found) {
             if all_fit || body.kind != BodyKind::Dynamic {
                 let surface = &self.surfaces.list[index];
                 corners.extend(surface.triangles.as_flattened().iter().map(|corner| points.len() as u32 + corner));
@@ -68,6 +68,7 @@ impl Series {
                 let own = frame.pressures.get(&state.handle).into_iter().flatten();
                 pressures.extend(own.map(|&pressure| [pressure as f32]));
                 pressures.resize(owners.len(), [0.0]);
+                frame.world.into_iter().for_each(|world| owning_worlds.resize(owners.len(), world));
             }
         }
         let data = vec![
@@ -75,7 +76,8 @@ impl Series {
             Array::of("kind", "UInt8", &owners, |body, _| [kind_code(body)]),
             Array::of("speed", "Float32", &owners, |_, state| [state.velocity.length() as f32]),
             Array::of("load", "Float32", &owners, |_, state| [state.load as f32]),
-            Array::new("pressure", "Float32", pressures.into_iter()),
+            world_array(worlds, owning_worlds)
+                .unwrap_or_else(|| Array::new("pressure", "Float32", pressures.into_iter())),
         ];
         Grid { points, corners, cell_type: VTK_TRIANGLE, data }
     }
@@ -94,9 +96,18 @@ fn is_grid_name(name: &str) -> bool {
     PARTS.contains(&part) && step.parse::<u64>().is_ok()
 }
 
-fn body_grid(frame: &Frame) -> Grid {
-    let bodies = &frame.bodies;
-    let data = vec![
+fn all_bodies<'a>(worlds: &'a [Frame]) -> impl Iterator<Item = (&'a Frame<'a>, &'a Body, &'a BodyState)> {
+    worlds.iter().flat_map(|frame| frame.bodies.iter().map(move |(body, state)| (frame, &**body, *state)))
+}
+
+/// The world of each point or cell, if they are of a batch.
+fn world_array(worlds: &[Frame], owners: impl IntoIterator<Item = u32>) -> Option<Array> {
+    worlds[0].world.map(|_| Array::new("world", "UInt32", owners.into_iter().map(|world| [world])))
+}
+
+fn body_grid(worlds: &[Frame]) -> Grid {
+    let bodies = &all_bodies(worlds).map(|(_, body, state)| (body, state)).collect::<Vec<_>>();
+    let mut data = vec![
         Array::of("id", "UInt64", bodies, |_, state| [state.handle.id()]),
         Array::of("kind", "UInt8", bodies, |body, _| [kind_code(body)]),
         Array::of("mass", "Float64", bodies, |body, _| [mass_of(body)]),
@@ -108,35 +119,40 @@ fn body_grid(frame: &Frame) -> Grid {
         Array::of("load", "Float64", bodies, |_, state| [state.load]),
         Array::of("asleep", "UInt8", bodies, |_, state| [u8::from(state.asleep)]),
     ];
+    data.extend(world_array(worlds, all_bodies(worlds).filter_map(|(frame, ..)| frame.world)));
     let points = bodies.iter().map(|(_, state)| state.position.to_array()).collect();
     Grid { points, corners: (0..bodies.len() as u32).collect(), cell_type: VTK_VERTEX, data }
 }
 
 /// A line for each whole joint: from the middle of A, through the two anchors, to the middle of B.
-fn joint_grid(frame: &Frame) -> Grid {
-    let whole = || frame.joints.iter().filter(|joint| !joint.state.broken);
+fn joint_grid(worlds: &[Frame]) -> Grid {
+    let joints = worlds.iter().flat_map(|frame| frame.joints.iter().map(|joint| (frame.world, joint)));
+    let joints: Vec<_> = joints.filter(|(_, joint)| !joint.state.broken).collect();
+    let whole = || joints.iter().map(|&(_, joint)| joint);
     let path = |joint: &FrameJoint| {
         let outline = &joint.outline;
         [outline.middle(0), outline.anchor(0), outline.anchor(1), outline.middle(1)]
             .map(|point| joint.in_world(point).to_array())
     };
-    let data = vec![
+    let mut data = vec![
         Array::new("id", "UInt64", whole().map(|joint| [joint.id()])),
         Array::new("bodies", "Int64", whole().map(FrameJoint::body_ids)),
         Array::new("coordinate", "Float64", whole().map(|joint| [joint.state.coordinate])),
         Array::new("force", "Float64", whole().map(|joint| joint.state.force.to_array())),
         Array::new("torque", "Float64", whole().map(|joint| joint.state.torque.to_array())),
     ];
+    data.extend(world_array(worlds, joints.iter().filter_map(|&(world, _)| world)));
     let points: Vec<[f64; 3]> = whole().flat_map(path).collect();
     Grid { corners: (0..points.len() as u32).collect(), points, cell_type: VTK_POLY_LINE, data }
 }
 
 impl Format for Series {
-    fn frame(&mut self, frame: &Frame) -> io::Result<()> {
-        self.first_step_with_joints = self.first_step_with_joints.or((!frame.joints.is_empty()).then_some(frame.step));
-        let joints = self.first_step_with_joints.map(|_| joint_grid(frame));
+    fn frame(&mut self, worlds: &[Frame]) -> io::Result<()> {
+        let (frame, has_joints) = (&worlds[0], worlds.iter().any(|frame| !frame.joints.is_empty()));
+        self.first_step_with_joints = self.first_step_with_joints.or(has_joints.then_some(frame.step));
+        let joints = self.first_step_with_joints.map(|_| joint_grid(worlds));
         for (part, grid) in
-            PARTS.into_iter().zip([body_grid(frame), self.surface_grid(frame)].into_iter().chain(joints))
+            PARTS.into_iter().zip([body_grid(worlds), self.surface_grid(worlds)].into_iter().chain(joints))
         {
             grid.write(self.folder.create_inside(&grid_name(part, frame.step))?)?;
         }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use crate::front_end::failure::Outcome;
+use crate::front_end::failure::{Failure, Outcome};
+use crate::render::Grid;
 use crate::scene::{Loader, Source};
-use crate::{Backend, Gpu, World, WorldBuilder, limits};
+use crate::{Backend, Batch, Gpu, World, WorldBuilder, limits};
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum BackendChoice {
@@ -78,6 +79,35 @@ pub struct SceneOptions {
     /// Take this world alone from the snapshot of a batch
     #[arg(long, value_name = "K")]
     pub world: Option<usize>,
+}
+
+/// What makes a picture show several worlds.
+#[derive(Clone, Default, clap::Args)]
+pub struct GridOptions {
+    /// Draw N copies of the scene or snapshot side by side, as a batch's snapshot is
+    #[arg(long, value_name = "N")]
+    pub worlds: Option<usize>,
+    /// From each of those worlds to the next, m [default: chosen to keep them apart]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    pub spacing: Option<f64>,
+}
+
+impl GridOptions {
+    /// The batch and its grid, unless the source is to be a lone world.
+    pub fn start(&self, source: &Source, builder: WorldBuilder) -> Outcome<Option<(Batch, Grid)>> {
+        let Some(worlds) = self.worlds.or(source.world_count()) else {
+            let refusal = || {
+                Failure::BadInput(format!(
+                    "a spacing is for several worlds: give {} too",
+                    super::text::option("worlds", "N")
+                ))
+            };
+            return self.spacing.map_or(Ok(None), |_| Err(refusal()));
+        };
+        let batch = source.start_batch(builder, worlds)?;
+        let grid = self.spacing.into_iter().try_fold(Grid::new(&batch, ..)?, Grid::with_spacing)?;
+        Ok(Some((batch, grid)))
+    }
 }
 
 pub const SCENE_HELP: &str = "A .toml, .gltf or .glb scene, a .tumble snapshot, or a name from `tumble scenes`";

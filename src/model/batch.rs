@@ -26,7 +26,7 @@ pub enum BatchCommand {
     Reset(Vec<u32>),
     /// One for each world. They outlast resets and loads.
     SetVariants(Vec<Variant>),
-    /// Replaces all that steps change, in every world. The plan is that of any step. No command may be unconfirmed.
+    /// Replaces all that steps change, in every world. The plan is that of any step. No step may be unconfirmed.
     Load(Vec<WorldState>, StepPlan),
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod collider;
 pub(crate) mod command;
 pub(crate) mod course;
 mod error;
+pub(crate) mod footprint;
 pub(crate) mod gauge;
 pub(crate) mod geometry;
 mod handle;

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Camera;
 use super::camera::Bounds;
 use super::upright::{stood_up, to_world};
-use crate::{Body, BodyKind, Result, Shape, World};
+use crate::{Body, BodyKind, BodyState, Result, Shape, World};
 
 /// The *bulk* of the bodies leaves out this share of them at each end of each axis.
 const TAIL: f64 = 0.05;
@@ -31,15 +31,16 @@ impl Action {
     }
 
     /// Adds a body that stands for something else to show, such as an emitter.
+    #[cfg(all(feature = "run", feature = "pictures"))]
     pub fn include(&mut self, body: &Body) {
         self.outermost.push(stood_up(body, self.up).into_owned());
     }
 
-    /// Takes in the world as it is now. It waits for the device.
-    pub fn observe(&mut self, world: &mut World) -> Result<()> {
+    /// Takes in the world with all its bodies in these states.
+    pub fn take_in(&mut self, world: &World, states: &[BodyState]) -> Result<()> {
         let (mut dynamic, mut kinematic, mut births) = (Vec::new(), Vec::new(), Vec::new());
         self.scenery.clear();
-        for state in world.states()? {
+        for state in states {
             let born = world.body(state.handle)?;
             let now = born.clone().at(state.position).with_rotation(state.rotation).with_velocity(state.velocity);
             let now = stood_up(&now, self.up).into_owned();
@@ -68,7 +69,22 @@ impl Action {
         Ok(())
     }
 
+    /// Keeps only the outermost of all the moments so far.
+    pub fn condense(&mut self) {
+        let (dynamic, kinematic): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.outermost).into_iter().partition(|body| body.kind == BodyKind::Dynamic);
+        self.outermost.extend(outermost(&dynamic).chain(outermost(&kinematic)));
+    }
+
+    /// Everything taken in, in the world's frame.
+    pub fn bodies(&self) -> Vec<Body> {
+        let turn = to_world(self.up);
+        let turned = |body: &Body| body.clone().at(turn * body.position).with_rotation(turn * body.rotation);
+        self.scenery.iter().chain(&self.outermost).map(turned).collect()
+    }
+
     /// As [`Camera::framing`], for everything taken in.
+    #[cfg(all(feature = "run", feature = "pictures"))]
     pub fn framing(&self, camera: Camera, size: [u32; 2]) -> Camera {
         let to_world = to_world(self.up);
         let upright = Camera { up: DVec3::Y, target: to_world.inverse() * camera.target, ..camera };

@@ -1,5 +1,6 @@
 //! The renderer's record of a world's bodies: all that it draws them from but their poses.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -10,12 +11,15 @@ use super::buffer::Mirrored;
 use super::colour::body_colour;
 use super::finish::{finish_of, is_ice};
 use super::geometry::{HullCorner, hull_corners};
+use super::subject::Cells;
 use super::survey::{Entry, Survey};
 use super::upright::stood_up;
-use crate::{Body, BodyHandle, BodyKind, Gpu, Hull, Result, Shape, World};
+use crate::{Body, BodyKind, Gpu, Hull, Result, Shape, World};
 
 /// An instance's batch, and its index there.
 type Place = (u32, u32);
+/// A body's slot in the pose buffers, and its id.
+type Name = (u32, u64);
 
 struct Record {
     entry: Entry,
@@ -32,6 +36,8 @@ pub(super) struct Catalogue {
     up: DVec3,
     /// The identity and revision of the world that this shows.
     source: Option<(u64, u64)>,
+    /// Or else the grid.
+    pub cells: Option<Cells>,
     /// By slot.
     records: Vec<Option<Record>>,
     /// By form, finish and a mesh's address.
@@ -50,6 +56,7 @@ impl Catalogue {
             hull_corners: Mirrored::new(wgpu::BufferUsages::STORAGE),
             up: DVec3::Y,
             source: None,
+            cells: None,
             records: Vec::new(),
             batch_indices: HashMap::new(),
             hulls: HashMap::new(),
@@ -60,6 +67,7 @@ impl Catalogue {
     /// If this is another direction, the next [`follow`](Self::follow) lists everything afresh.
     pub fn set_up(&mut self, up: DVec3) {
         self.source.take_if(|_| up != self.up);
+        self.cells.take_if(|_| up != self.up);
         self.up = up;
     }
 
@@ -81,6 +89,15 @@ impl Catalogue {
         self.survey.gravity = world.settings().gravity.length();
     }
 
+    /// Lists everything afresh, unless this grid is what it shows already.
+    pub fn follow_grid(&mut self, batch: &crate::Batch, cells: &Cells) {
+        if self.cells.as_ref() != Some(cells) {
+            *self = Self { up: self.up, cells: Some(cells.clone()), ..Self::new() };
+            self.add_all(&cells.bodies(batch));
+        }
+        self.survey.gravity = batch.common().settings().gravity.length();
+    }
+
     pub fn upload(&mut self, gpu: &Gpu) -> Result<()> {
         self.batches.iter_mut().try_for_each(|batch| batch.upload(gpu))?;
         self.hull_corners.upload(gpu)
@@ -95,13 +112,19 @@ impl Catalogue {
             self.remove(*slot);
         }
         let handles = slots.iter().filter_map(|slot| world.handle_at(*slot));
-        let bodies: Vec<_> =
-            handles.filter_map(|handle| Some((handle, stood_up(world.body(handle).ok()?, self.up)))).collect();
+        let bodies =
+            handles.filter_map(|handle| Some((handle.slot(), handle.id(), Cow::Borrowed(world.body(handle).ok()?))));
+        self.add_all(&bodies.collect::<Vec<_>>());
+    }
+
+    /// Each has its slot and its id.
+    fn add_all(&mut self, bodies: &[(u32, u64, Cow<Body>)]) {
+        let bodies: Vec<_> = bodies.iter().map(|(slot, id, body)| ((*slot, *id), stood_up(body, self.up))).collect();
         // A slab is a lid only if it is above all the bodies, so all are surveyed first.
         let entries: Vec<_> = bodies.iter().map(|(_, body)| self.survey.add(body)).collect();
-        for ((handle, body), entry) in bodies.into_iter().zip(entries) {
-            self.remove(handle.slot());
-            self.add(handle, &body, entry);
+        for ((name, body), entry) in bodies.into_iter().zip(entries) {
+            self.remove(name.0);
+            self.add(name, &body, entry);
         }
     }
 
@@ -113,8 +136,8 @@ impl Catalogue {
         }
     }
 
-    fn add(&mut self, handle: BodyHandle, body: &Body, entry: Entry) {
-        let mut add_part = |shape, offset, rotation| self.add_part(handle, body, entry, (shape, offset, rotation));
+    fn add(&mut self, name: Name, body: &Body, entry: Entry) {
+        let mut add_part = |shape, offset, rotation| self.add_part(name, body, entry, (shape, offset, rotation));
         let model = body.shape.model().cloned().map(Shape::Mesh);
         let (first_part, other_parts) = match model.as_ref().unwrap_or(&body.shape) {
             Shape::Compound(compound) => {
@@ -124,14 +147,14 @@ impl Catalogue {
             }
             shape => (add_part(shape, DVec3::ZERO, DQuat::IDENTITY), Box::default()),
         };
-        let slot = handle.slot() as usize;
+        let slot = name.0 as usize;
         if self.records.len() <= slot {
             self.records.resize_with(slot + 1, || None);
         }
         self.records[slot] = Some(Record { entry, first_part, other_parts });
     }
 
-    fn add_part(&mut self, handle: BodyHandle, body: &Body, entry: Entry, part: (&Shape, DVec3, DQuat)) -> Place {
+    fn add_part(&mut self, (slot, id): Name, body: &Body, entry: Entry, part: (&Shape, DVec3, DQuat)) -> Place {
         let (shape, offset, rotation) = part;
         let finish =
             finish_of(body, shape, body.position + body.rotation * offset, body.rotation * rotation, &self.survey);
@@ -164,8 +187,8 @@ impl Catalogue {
             offset: offset.as_vec3(),
             rotation: rotation.as_quat().to_array(),
             mass: entry.mass,
-            slot: handle.slot(),
-            style: u32::from(entry.material) | body_colour(handle.id()) << 8 | flags,
+            slot,
+            style: u32::from(entry.material) | body_colour(id) << 8 | flags,
             hull_corners,
             colour: body.shown_colour().map_or([0; 4], |[red, green, blue]| [red, green, blue, 255]),
         };

@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DQuat, DVec2, DVec3, DVec4, Vec2, Vec3};
 
 use super::View;
+use super::catalogue::Catalogue;
 use super::colour::{PALETTE_SIZE, palette, ramp_range};
-use super::survey::Survey;
 use super::upright::to_world;
 use super::view::Tile;
 
@@ -49,11 +49,13 @@ pub(super) struct Frame {
     up: Vec3,
     ice_cell: f32,
     palette: [[f32; 4]; PALETTE_SIZE],
+    world_slots: u32,
+    padding: [u32; 3],
 }
 
 impl Frame {
-    pub fn new(view: &View, tile: Tile, survey: &Survey, shadow_size: u32, encode_srgb: bool) -> Self {
-        let camera = &view.camera;
+    pub fn new(view: &View, tile: Tile, catalogue: &Catalogue, shadow_size: u32, encode_srgb: bool) -> Self {
+        let (camera, survey) = (&view.camera, &catalogue.survey);
         // Rounded to f32, so that the shaders subtract exactly this from the poses.
         let origin = camera.target.as_vec3().as_dvec3();
         let eye = camera.eye() - origin;
@@ -111,6 +113,8 @@ impl Frame {
             // A power of two, so that the pattern holds still while bodies come and go.
             ice_cell: (3.0 * survey.body_size()).log2().round().exp2() as f32,
             palette: palette(view.colouring, survey),
+            world_slots: catalogue.cells.as_ref().map_or(u32::MAX, |cells| cells.slots_each),
+            padding: [0; 3],
         }
     }
 }
@@ -140,7 +144,7 @@ mod tests {
         }
         let expected = offsets!(to_clip to_shadow origin blend eye distance sun shadow_texel ray_centre ground ray_right
             body_size ray_up grid_spacing grid_offset pixel range colouring selected see_through encode_srgb grid_fade
-            line_scale east grid_strength up ice_cell palette);
+            line_scale east grid_strength up ice_cell palette world_slots);
         let module = naga::front::wgsl::parse_str(&super::super::composed_shaders()[0].1).unwrap();
         let (_, frame) = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some("Frame")).unwrap();
         let naga::TypeInner::Struct { members, span } = &frame.inner else { panic!("Frame is not a struct") };

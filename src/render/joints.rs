@@ -5,8 +5,9 @@ use glam::DVec3;
 use super::Line;
 use super::buffer::Mirrored;
 use super::line::LineInstance;
+use super::subject::{Cell, Cells};
 use crate::world::{JointOutline, JointPoint};
-use crate::{JointKind, World};
+use crate::{Batch, JointKind, World};
 
 /// How a picture shows the joints that are whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,11 +31,13 @@ pub(super) struct JointLines {
     pub lines: Mirrored<LineInstance>,
     /// What they were made for: a world's identity, revision and number of whole joints, and the display.
     made_for: Option<(u64, u64, usize, JointDisplay)>,
+    /// Or else a grid.
+    made_for_grid: Option<(Cells, JointDisplay)>,
 }
 
 impl JointLines {
     pub fn new() -> Self {
-        Self { lines: Mirrored::new(wgpu::BufferUsages::VERTEX), made_for: None }
+        Self { lines: Mirrored::new(wgpu::BufferUsages::VERTEX), made_for: None, made_for_grid: None }
     }
 
     pub fn follow(&mut self, world: &World, display: JointDisplay) {
@@ -42,12 +45,28 @@ impl JointLines {
         if self.made_for.replace(wanted) == Some(wanted) {
             return;
         }
-        let mut lines = Vec::new();
-        for outline in world.joints().filter_map(|(handle, _)| world.joint_outline(handle).ok()) {
-            draw(&outline, display, &mut |line| lines.push(LineInstance::from(&line)));
-        }
-        self.lines.replace(lines);
+        self.made_for_grid = None;
+        self.lines.replace(lines_of(world, display));
     }
+
+    pub fn follow_grid(&mut self, batch: &Batch, cells: &Cells, display: JointDisplay) {
+        if self.made_for_grid.as_ref().is_some_and(|known| known.0 == *cells && known.1 == display) {
+            return;
+        }
+        (self.made_for, self.made_for_grid) = (None, Some((cells.clone(), display)));
+        let in_cell = |&cell: &Cell| {
+            lines_of(batch.describer(cell.world), display).into_iter().map(move |line| line.in_cell(cell))
+        };
+        self.lines.replace(cells.list.iter().flat_map(in_cell).collect());
+    }
+}
+
+fn lines_of(world: &World, display: JointDisplay) -> Vec<LineInstance> {
+    let mut lines = Vec::new();
+    for outline in world.joints().filter_map(|(handle, _)| world.joint_outline(handle).ok()) {
+        draw(&outline, display, &mut |line| lines.push(LineInstance::from(&line)));
+    }
+    lines
 }
 
 fn draw(outline: &JointOutline, display: JointDisplay, add: &mut impl FnMut(Line)) {

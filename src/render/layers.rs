@@ -1,7 +1,7 @@
 //! What each pixel of a picture shows, as numbers.
 
 use super::Camera;
-use crate::{BodyHandle, World};
+use crate::BodyHandle;
 
 /// The body and the depth at the centre of each pixel, row by row from the top. Nothing is blended, so a pixel on an
 /// outline has the values of one body. See [`Renderer::layers`](super::Renderer::layers).
@@ -18,12 +18,18 @@ pub struct Layers {
 
 impl Layers {
     /// Each texel is what `id` in bodies.wgsl writes: a slot counted from 1, and the distance along the pixel's ray.
-    pub(super) fn of(texels: &[u8], world: &World, camera: &Camera, size: [u32; 2]) -> Self {
+    /// `body_in` gives a slot's body.
+    pub(super) fn of(
+        texels: &[u8],
+        body_in: impl Fn(u32) -> Option<BodyHandle>,
+        camera: &Camera,
+        size: [u32; 2],
+    ) -> Self {
         let (width, slopes) = (size[0] as usize, camera.slopes(size));
         let lean = |axis: usize, pixel: usize| ((2 * pixel + 1) as f64 / f64::from(size[axis]) - 1.0) * slopes[axis];
         let pixels = texels.as_chunks::<8>().0.iter().enumerate().map(|(index, texel)| {
             let [slot, distance]: [u32; 2] = bytemuck::pod_read_unaligned(texel);
-            let Some(id) = slot.checked_sub(1).and_then(|slot| world.handle_at(slot)).map(BodyHandle::id) else {
+            let Some(id) = slot.checked_sub(1).and_then(&body_in).map(BodyHandle::id) else {
                 return (0, f32::INFINITY);
             };
             // The ray is (x, y, 1) in the camera's axes, so its length is the distance for each metre of depth.

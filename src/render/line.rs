@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
+use super::subject::Cell;
 use crate::BodyHandle;
 
 /// A straight line of constant width in the picture, for [`Renderer::set_lines`](super::Renderer::set_lines).
@@ -73,6 +74,17 @@ pub(super) struct LineInstance {
 impl LineInstance {
     pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] =
         wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Uint32x2, 3 => Unorm8x4, 4 => Float32];
+
+    /// The same line in one world of a grid. An end that rides on a body is moved along with that.
+    pub fn in_cell(mut self, cell: Cell) -> Self {
+        for (end, slot) in self.ends.iter_mut().zip(&mut self.slots) {
+            match *slot {
+                u32::MAX => *end += cell.offset.as_vec3(),
+                _ => *slot += cell.first_slot,
+            }
+        }
+        self
+    }
 }
 
 impl From<&Line> for LineInstance {

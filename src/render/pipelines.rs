@@ -26,7 +26,7 @@ pub(super) enum Coat {
 
 pub(super) struct Pipelines {
     device: wgpu::Device,
-    /// Group 0: the frame, three pose buffers and the hulls' corners.
+    /// Group 0: the frame, three pose buffers, the hulls' corners and the offsets of a grid's cells.
     pub scene_layout: wgpu::BindGroupLayout,
     /// Group 1: the shadow map.
     pub shadow_layout: wgpu::BindGroupLayout,
@@ -54,7 +54,7 @@ impl Pipelines {
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
         Self {
             device: device.clone(),
-            scene_layout: layout(&[frame, storage, storage, storage, storage]),
+            scene_layout: layout(&[frame, storage, storage, storage, storage, storage]),
             shadow_layout: layout(&[(ShaderStages::FRAGMENT, map), (ShaderStages::FRAGMENT, sampler)]),
             modules: HashMap::new(),
             compiled: HashMap::new(),

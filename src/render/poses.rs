@@ -41,12 +41,20 @@ impl UploadedPoses {
 
     /// Takes the states after `step`. They blend with the last ones given only if those were of the step before.
     pub fn set(&mut self, states: &[BodyState], step: u64) {
+        self.set_worlds(&[(0, states)], step);
+    }
+
+    /// Likewise for several worlds, each with the slot at which its own begin.
+    pub fn set_worlds(&mut self, worlds: &[(u32, &[BodyState])], step: u64) {
+        let states = || {
+            worlds
+                .iter()
+                .flat_map(|&(first, states)| states.iter().map(move |it| ((first + it.handle.slot()) as usize, it)))
+        };
         // The buffers never shrink, so the lists must not, or the poses past their end would live on.
-        let slots =
-            states.iter().map(|state| state.handle.slot() as usize + 1).fold(self.current.items().len(), usize::max);
+        let slots = states().map(|(slot, _)| slot + 1).fold(self.current.items().len(), usize::max);
         let (mut poses, mut readings) = (vec![Pose::zeroed(); slots], vec![[0.0; 2]; slots]);
-        for state in states {
-            let slot = state.handle.slot() as usize;
+        for (slot, state) in states() {
             let flags = POSE_ALIVE | if state.asleep { POSE_ASLEEP } else { 0 };
             poses[slot] =
                 Pose { position: state.position.as_vec3(), flags, rotation: state.rotation.as_quat().to_array() };

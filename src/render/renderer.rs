@@ -1,5 +1,7 @@
 //! Records the passes of a picture.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat, TextureUsages};
@@ -14,11 +16,12 @@ use super::line::LineInstance;
 use super::pipelines::{Coat, DEPTH_FORMAT, ID_FORMAT, Pipelines};
 use super::poses::{PoseBindings, UploadedPoses};
 use super::shaders::Shader;
+use super::subject::{Cells, Subject, is_on};
 use super::targets::{Canvas, ShadowMap, begin_pass, bind_group, texture};
 use super::view::Tile;
-use super::{Layers, Legend, Line, Pick, View, colour};
+use super::{Grid, Layers, Legend, Line, Pick, View, colour};
 use crate::gpu::block_on;
-use crate::{BodyState, Contact, Error, Gpu, Result, World};
+use crate::{Batch, BodyState, Contact, Error, Gpu, Result, World};
 
 /// The side of the tiles in which [`Renderer::picture`] draws, well within every device's limit.
 const TILE: u32 = 2048;
@@ -55,6 +58,7 @@ pub struct Renderer {
     /// With the identity of the world that they are of.
     uploaded: Option<(u64, UploadedPoses)>,
     ghosts: Option<UploadedPoses>,
+    cell_offsets: Mirrored<[f32; 4]>,
     /// Point and normal.
     contacts: Mirrored<[Vec3; 2]>,
     lines: Mirrored<LineInstance>,
@@ -72,6 +76,7 @@ impl Renderer {
             catalogue: Catalogue::new(),
             uploaded: None,
             ghosts: None,
+            cell_offsets: Mirrored::new(wgpu::BufferUsages::STORAGE),
             contacts: Mirrored::new(wgpu::BufferUsages::VERTEX),
             lines: Mirrored::new(wgpu::BufferUsages::VERTEX),
             joints: JointLines::new(),
@@ -93,6 +98,30 @@ impl Renderer {
         target: &wgpu::TextureView,
         format: TextureFormat,
     ) -> Result<()> {
+        self.draw_subject(&mut Subject::World(world), view, encoder, target, format)
+    }
+
+    /// As [`draw`](Self::draw), for a batch's worlds side by side.
+    pub fn draw_grid(
+        &mut self,
+        batch: &mut Batch,
+        grid: &Grid,
+        view: &View,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        format: TextureFormat,
+    ) -> Result<()> {
+        self.draw_subject(&mut Subject::Grid(batch, grid), view, encoder, target, format)
+    }
+
+    pub(crate) fn draw_subject(
+        &mut self,
+        subject: &mut Subject,
+        view: &View,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        format: TextureFormat,
+    ) -> Result<()> {
         use TextureFormat::{Bgra8Unorm, Rgb10a2Unorm, Rgba8Unorm, Rgba16Float};
         let texture = target.texture();
         let plain = format.remove_srgb_suffix();
@@ -105,7 +134,7 @@ impl Renderer {
         if texture.sample_count() != 1 || !texture.usage().contains(TextureUsages::RENDER_ATTACHMENT) {
             return Err(Error::invalid("target", "must have one sample a pixel and the usage RENDER_ATTACHMENT"));
         }
-        let poses = self.prepare(world, view)?;
+        let poses = self.prepare(subject, view)?;
         self.record(view, &poses, Tile::whole([texture.width(), texture.height()]), encoder, target, format)
     }
 
@@ -118,7 +147,21 @@ impl Renderer {
 
     /// As [`picture`](Self::picture), without blocking the thread.
     pub async fn picture_async(&mut self, world: &mut World, view: &View, size: [u32; 2]) -> Result<Vec<u8>> {
-        self.in_tiles(world, view, size, 4, |renderer, poses, tile| {
+        self.picture_of(&mut Subject::World(world), view, size).await
+    }
+
+    /// As [`picture`](Self::picture), for a batch's worlds side by side.
+    pub fn grid_picture(&mut self, batch: &mut Batch, grid: &Grid, view: &View, size: [u32; 2]) -> Result<Vec<u8>> {
+        block_on(self.picture_of(&mut Subject::Grid(batch, grid), view, size))
+    }
+
+    pub(crate) async fn picture_of(
+        &mut self,
+        subject: &mut Subject<'_>,
+        view: &View,
+        size: [u32; 2],
+    ) -> Result<Vec<u8>> {
+        self.in_tiles(subject, view, size, 4, |renderer, poses, tile| {
             let (device, format) = (renderer.gpu.device(), TextureFormat::Rgba8UnormSrgb);
             let target = texture(device, tile.size, format, 1, TextureUsages::COPY_SRC);
             let mut encoder = device.create_command_encoder(&Default::default());
@@ -136,16 +179,30 @@ impl Renderer {
 
     /// As [`layers`](Self::layers), without blocking the thread.
     pub async fn layers_async(&mut self, world: &mut World, view: &View, size: [u32; 2]) -> Result<Layers> {
+        self.layers_of(&mut Subject::World(world), view, size).await
+    }
+
+    /// In a grid, each body has its id in its own world.
+    pub(crate) async fn layers_of(&mut self, subject: &mut Subject<'_>, view: &View, size: [u32; 2]) -> Result<Layers> {
         let texels = self
-            .in_tiles(world, view, size, 8, |renderer, poses, tile| Ok(renderer.draw_ids(view, poses, tile)))
+            .in_tiles(subject, view, size, 8, |renderer, poses, tile| Ok(renderer.draw_ids(view, poses, tile)))
             .await?;
-        Ok(Layers::of(&texels, world, &view.camera, size))
+        Ok(match subject {
+            Subject::World(world) => Layers::of(&texels, |slot| world.handle_at(slot), &view.camera, size),
+            Subject::Grid(batch, grid) => {
+                let Cells { slots_each, list, .. } = Cells::of(batch, grid, &self.gpu)?;
+                let worlds: HashMap<_, _> =
+                    list.iter().map(|cell| (cell.first_slot / slots_each, cell.world)).collect();
+                let body_in = |slot| batch.describer(*worlds.get(&(slot / slots_each))?).handle_at(slot % slots_each);
+                Layers::of(&texels, body_in, &view.camera, size)
+            }
+        })
     }
 
     /// Waits for the world's steps, and joins the tiles that `draw` submits.
     async fn in_tiles(
         &mut self,
-        world: &mut World,
+        subject: &mut Subject<'_>,
         view: &View,
         size: [u32; 2],
         pixel_bytes: usize,
@@ -155,9 +212,8 @@ impl Renderer {
         if !(1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
             return Err(Error::invalid("size", format!("is {width}x{height}, and must hold 1 to {MAX_PIXELS} pixels")));
         }
-        world.flush()?;
-        world.wait_async().await?;
-        let poses = self.prepare(world, view)?;
+        subject.wait().await?;
+        let poses = self.prepare(subject, view)?;
         let mut pixels = vec![0; width as usize * height as usize * pixel_bytes];
         for top in (0..height).step_by(TILE as usize) {
             for left in (0..width).step_by(TILE as usize) {
@@ -178,14 +234,14 @@ impl Renderer {
     pub fn pick(&mut self, world: &mut World, view: &View, pixel: [u32; 2], size: [u32; 2]) -> Result<Pick> {
         let tile = Tile::pixel(pixel, size)?;
         world.flush()?;
-        let poses = self.prepare(world, view)?;
+        let poses = self.prepare(&mut Subject::World(world), view)?;
         let ray = view.camera.ray_through(pixel.map(|coordinate| f64::from(coordinate) + 0.5), size);
         Ok(Pick::new(self.draw_ids(view, &poses, tile), ray))
     }
 
     /// Submits a tile of the id buffer.
     fn draw_ids(&mut self, view: &View, poses: &PoseBindings, tile: Tile) -> TextureDownload {
-        let scene = self.scene_group(&Frame::new(view, tile, &self.catalogue.survey, 1, false), poses);
+        let scene = self.scene_group(&Frame::new(view, tile, &self.catalogue, 1, false), poses);
         let device = self.gpu.device();
         let ids = texture(device, tile.size, ID_FORMAT, 1, TextureUsages::COPY_SRC);
         let depth = texture(device, tile.size, DEPTH_FORMAT, 1, TextureUsages::empty());
@@ -202,6 +258,13 @@ impl Renderer {
         self.catalogue.set_up(view.camera.up);
         self.catalogue.follow(world);
         colour::legend(view, &self.catalogue.survey)
+    }
+
+    /// As [`legend`](Self::legend), for a batch's worlds side by side.
+    pub fn grid_legend(&mut self, batch: &Batch, grid: &Grid, view: &View) -> Result<Legend> {
+        self.catalogue.set_up(view.camera.up);
+        self.catalogue.follow_grid(batch, &Cells::of(batch, grid, &self.gpu)?);
+        Ok(colour::legend(view, &self.catalogue.survey))
     }
 
     /// Marks these contacts, each with a dot and its normal, in every picture until the next call.
@@ -227,19 +290,46 @@ impl Renderer {
     }
 
     /// Brings the device's copy of the bodies up to date, and finds their poses.
-    fn prepare(&mut self, world: &mut World, view: &View) -> Result<PoseBindings> {
+    fn prepare(&mut self, subject: &mut Subject, view: &View) -> Result<PoseBindings> {
         view.validate()?;
         self.catalogue.set_up(view.camera.up);
-        self.catalogue.follow(world);
+        let (world, offsets) = match subject {
+            Subject::World(world) => {
+                self.catalogue.follow(world);
+                self.joints.follow(world, view.joints);
+                (&**world, vec![[0.0; 4]])
+            }
+            Subject::Grid(batch, grid) => {
+                let cells = Cells::of(batch, grid, &self.gpu)?;
+                self.catalogue.follow_grid(batch, &cells);
+                self.joints.follow_grid(batch, &cells, view.joints);
+                (batch.common(), cells.offsets())
+            }
+        };
+        if offsets != self.cell_offsets.items() {
+            // A new buffer, since a picture that has been recorded and not yet submitted may need the old offsets.
+            self.cell_offsets = Mirrored::new(wgpu::BufferUsages::STORAGE);
+            self.cell_offsets.replace(offsets);
+        }
+        self.cell_offsets.upload(&self.gpu)?;
         self.catalogue.upload(&self.gpu)?;
-        self.joints.follow(world, view.joints);
-        if world.gpu().is_some_and(|gpu| gpu.device() == self.gpu.device()) {
+        if is_on(world, &self.gpu) {
             let buffers = world.pose_buffers()?;
             return Ok([buffers.current, buffers.previous, buffers.readings]);
         }
+        let step = world.step_count();
         self.uploaded.take_if(|(identity, _)| *identity != world.identity());
         let (_, uploaded) = self.uploaded.get_or_insert_with(|| (world.identity(), UploadedPoses::new()));
-        uploaded.set(&world.states()?, world.step_count());
+        match subject {
+            Subject::World(world) => uploaded.set(&world.states()?, step),
+            Subject::Grid(batch, grid) => {
+                let (states, each) = (batch.states_by_world(&grid.worlds)?, batch.slots_each());
+                uploaded.set_worlds(
+                    &(0..).zip(&states).map(|(cell, own)| (cell * each, &own[..])).collect::<Vec<_>>(),
+                    step,
+                );
+            }
+        }
         uploaded.upload(&self.gpu)
     }
 
@@ -264,7 +354,7 @@ impl Renderer {
         let canvas = self.canvas.take().filter(|canvas| canvas.key == (tile.size, format));
         let canvas = canvas.unwrap_or_else(|| Canvas::new(device, tile.size, format));
         let encode_srgb = !format.is_srgb() && format != TextureFormat::Rgba16Float;
-        let frame = Frame::new(view, tile, &self.catalogue.survey, shadow_size, encode_srgb);
+        let frame = Frame::new(view, tile, &self.catalogue, shadow_size, encode_srgb);
         let scene = self.scene_group(&frame, poses);
 
         let mut pass = begin_pass(encoder, None, &shadow_map.depth);
@@ -310,7 +400,11 @@ impl Renderer {
             contents: bytemuck::bytes_of(frame),
             usage: wgpu::BufferUsages::UNIFORM,
         });
-        let buffers = [&uniforms].into_iter().chain(poses).chain(self.catalogue.hull_corners.buffer());
+        let buffers = [&uniforms]
+            .into_iter()
+            .chain(poses)
+            .chain(self.catalogue.hull_corners.buffer())
+            .chain(self.cell_offsets.buffer());
         bind_group(self.gpu.device(), &self.pipelines.scene_layout, buffers.map(wgpu::Buffer::as_entire_binding))
     }
 

@@ -11,8 +11,8 @@ use crate::{Batch, Error, Result};
 const STEPS_BETWEEN_CHECKS: u64 = 256;
 
 impl Run {
-    /// As [`execute`](Self::execute), for every world of a batch. A world that fails ends the run. Exports other than
-    /// `.csv`, and measurements, are refused.
+    /// As [`execute`](Self::execute), for every world of a batch. A world that fails ends the run. Measurements are
+    /// refused.
     pub fn execute_batch(&self, batch: &mut Batch, go_on: impl FnMut(u64) -> bool) -> Result<Summary, RunError> {
         let (first_step, mut exports) = (batch.common().step_count(), self.open_batch_exports()?);
         let mut checkpoint = None;
@@ -38,8 +38,7 @@ impl Run {
         if let Some(path) = self.measurements.first() {
             return Err(Error::file(path, None, "cannot yet be written for several worlds: export them as .csv"));
         }
-        let exports = self.open_exports()?;
-        exports.check_holds_worlds().map(|()| exports)
+        self.open_exports()
     }
 
     /// Returns the summary and the draft of the last snapshot. `checkpoint` gets the step of the latest checkpoint.

@@ -66,12 +66,15 @@ pub struct App {
 impl App {
     pub async fn new(args: Args, gpu: &Gpu, window: [u32; 2], host: Box<dyn Host>) -> Outcome<Self> {
         let device = Device::given(gpu, args.backend);
-        let source = Source::new(args.scene.unwrap_or("pile".into()), args.options);
+        let source = Source::new(args.scene.unwrap_or("pile".into()), args.options).in_grid(args.grid);
         let mut session = source.start(&device, !args.look.no_lesson, &*host).await?;
         let size = panels::picture_size(window);
         let view = match &session.lesson {
             Some(lesson) => lesson.view(&args.look, size)?,
-            None => args.look.view_of_async(&mut session.simulation, size).await?,
+            None => {
+                let camera = args.look.turn(Camera::default().upright_in(session.world().settings().gravity));
+                args.look.view_through(session.framing(camera, size).await?)?
+            }
         };
         Ok(Self {
             count_wanted: source.count(),
@@ -164,6 +167,9 @@ impl App {
 
     async fn step_and_collect(&mut self) -> crate::Result<()> {
         self.session.collect()?;
+        if self.session.batch.is_some() && std::mem::take(&mut self.viewport.show_contacts) {
+            self.tell_of_lone_world();
+        }
         self.viewport.update(&mut self.session, self.clock.paused)?;
         let (then, last_steps) = self.last_frame;
         let elapsed = then.elapsed().as_secs_f64();
@@ -187,6 +193,7 @@ impl App {
     async fn act(&mut self, action: Action) -> Outcome {
         let view = &mut self.viewport.view;
         match action {
+            _ if self.session.batch.is_some() && action.needs_a_lone_world() => self.tell_of_lone_world(),
             Action::Pause => (self.clock.paused, self.last_frame) = (!self.clock.paused, (Instant::now(), 0)),
             Action::Step => {
                 self.clock.paused = true;
@@ -272,7 +279,7 @@ impl App {
         }
         match self.session.probes.followed_state {
             Some((state, _)) => camera.target = state.position,
-            None => *camera = self.session.simulation.framing_async(*camera, self.viewport.size).await?,
+            None => *camera = self.session.framing(*camera, self.viewport.size).await?,
         }
         Ok(())
     }
@@ -289,6 +296,11 @@ impl App {
             self.report(reloaded);
         }
         changed
+    }
+
+    fn tell_of_lone_world(&mut self) {
+        let (worlds, world) = (option("worlds", "N"), option("world", "K"));
+        self.tell(format!("That needs a lone world. Start without {worlds}, or for a saved batch with {world}."));
     }
 
     fn tell(&mut self, text: String) {
@@ -325,9 +337,9 @@ impl App {
 
     pub fn description(&self) -> String {
         let world = self.session.world();
-        let (bodies, awake, step) = (count(world.body_count()), count(world.stats().awake), count(world.stats().step));
+        let (bodies, awake, step) = (self.session.size(), count(world.stats().awake), count(world.stats().step));
         let verdict = self.session.is_comparing().then(|| format!(" {}", self.session.probes.agreement.in_words()));
-        format!("{} at step {step}: {bodies} bodies, {awake} awake.{}", self.source.name(), verdict.unwrap_or_default())
+        format!("{} at step {step}: {bodies}, {awake} awake.{}", self.source.name(), verdict.unwrap_or_default())
     }
 
     /// It says why the keys might seem dead: the world is paused, or they are going to a field.

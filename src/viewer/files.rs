@@ -6,6 +6,7 @@ use super::session::Session;
 use super::viewport::Viewport;
 use crate::front_end::failure::Outcome;
 use crate::picture::encode_png;
+use crate::render::Subject;
 use crate::run::Overlay;
 
 #[derive(Clone, Copy)]
@@ -61,14 +62,18 @@ fn plots(session: &Session) -> Vec<u8> {
 
 /// The picture with its legend, and a lesson's marks and table, without the panels.
 async fn screenshot(viewport: &mut Viewport, session: &mut Session) -> Outcome<Vec<u8>> {
-    let (size, mut view, world) = (viewport.size, viewport.view.clone(), session.simulation.world_mut());
+    let (size, mut view) = (viewport.size, viewport.view.clone());
+    let mut subject = match &mut session.batch {
+        Some((batch, grid)) => Subject::Grid(batch, grid),
+        None => Subject::World(session.simulation.world_mut()),
+    };
     let (follows, with_table, renderer) = ([viewport.follows_lesson; 2], viewport.show_legend, &mut viewport.renderer);
     let mut slide = session.lesson.as_mut().map(|lesson| Slide { lesson, follows, with_table });
     let overlay: &mut dyn Overlay = if let Some(slide) = &mut slide { slide } else { &mut () };
     overlay.prepare(renderer, &mut view, size);
-    let mut pixels = overlay.paint(renderer.picture_async(world, &view, size).await?, &view, size);
+    let mut pixels = overlay.paint(renderer.picture_of(&mut subject, &view, size).await?, &view, size);
     if viewport.show_legend {
-        pixels = legend::stamp(pixels, size, &renderer.legend(world, &view));
+        pixels = legend::stamp(pixels, size, &session.legend(renderer, &view));
     }
     Ok(encode_png(size, &pixels)?)
 }

@@ -30,6 +30,15 @@ pub enum Action {
     Vary(f64),
 }
 
+impl Action {
+    pub fn needs_a_lone_world(&self) -> bool {
+        match self {
+            Self::Save(what) => !matches!(what, Saved::Screenshot),
+            _ => matches!(self, Self::Throw | Self::Drop | Self::Contacts | Self::Compare),
+        }
+    }
+}
+
 /// Each with its name on screen and what it does.
 pub const KEYS: &[(Key, Action, &str, &str)] = &[
     (Key::Space, Action::Pause, "Space", "pause"),

@@ -31,7 +31,7 @@ use std::time::Duration;
 
 use crate::Gpu;
 use crate::front_end::failure::Outcome;
-use crate::front_end::input::{BackendChoice, SCENE_HELP, SceneOptions};
+use crate::front_end::input::{BackendChoice, GridOptions, SCENE_HELP, SceneOptions};
 use crate::front_end::look::{Look, parse_size};
 use app::App;
 use screen::{Panels, Screen};
@@ -50,6 +50,8 @@ pub struct Args {
     /// Where to simulate; drawing always needs an adapter
     #[arg(long, value_enum, default_value_t)]
     pub backend: BackendChoice,
+    #[command(flatten)]
+    pub grid: GridOptions,
     #[command(flatten)]
     pub options: SceneOptions,
     #[command(flatten)]

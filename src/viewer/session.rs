@@ -11,15 +11,20 @@ use super::lesson::{Lesson, Topic};
 use super::probes::Probes;
 use super::spread::Spread;
 use crate::front_end::failure::Outcome;
-use crate::front_end::input::Device;
-use crate::render::Camera;
+use crate::front_end::input::{Device, GridOptions};
+use crate::front_end::text::count;
+use crate::render::{Camera, Grid, Legend, Renderer, Subject, View};
 use crate::scene::{Scene, Simulation, Source};
-use crate::{Backend, BodyHandle, BodyState, Contact, Error, Result, World};
+use crate::{Backend, Batch, BodyHandle, BodyState, Contact, Error, Result, World};
 
 pub struct Session {
     /// What a reset goes back to. A scene takes in the edits; a snapshot cannot.
     pub start: Source,
+    grid_options: GridOptions,
+    /// If there is a batch, this is empty and takes no steps.
     pub simulation: Simulation,
+    /// It is only watched: nothing of it is read, picked or edited.
+    pub batch: Option<(Batch, Grid)>,
     pub probes: Probes,
     pub lesson: Option<Lesson>,
     pub hand: Hand,
@@ -47,20 +52,36 @@ impl Twin {
 }
 
 impl Session {
-    pub async fn new(mut start: Source, topic: Option<&'static dyn Topic>, device: &Device) -> Outcome<Self> {
-        let (simulation, lesson) = begin(&mut start, topic, device).await?;
-        let gravity = simulation.world().settings().gravity;
+    pub async fn new(
+        mut start: Source,
+        grid_options: GridOptions,
+        topic: Option<&'static dyn Topic>,
+        device: &Device,
+    ) -> Outcome<Self> {
+        let (simulation, batch, lesson) = begin(&mut start, &grid_options, topic, device).await?;
+        let gravity = batch.as_ref().map_or(simulation.world(), |(batch, _)| batch.common()).settings().gravity;
         let up = Camera::default().upright_in(gravity).up;
         let (probes, hand) = (Probes::new(up), Hand::default());
-        let mut session =
-            Self { start, simulation, probes, lesson, hand, up, spread: None, twin: None, host_time: 0.0 };
+        let mut session = Self {
+            start,
+            grid_options,
+            simulation,
+            batch,
+            probes,
+            lesson,
+            hand,
+            up,
+            spread: None,
+            twin: None,
+            host_time: 0.0,
+        };
         session.request()?;
         Ok(session)
     }
 
     pub async fn reset(&mut self, device: &Device) -> Outcome {
         let topic = self.lesson.as_ref().map(|lesson| lesson.topic);
-        (self.simulation, self.lesson) = begin(&mut self.start, topic, device).await?;
+        (self.simulation, self.batch, self.lesson) = begin(&mut self.start, &self.grid_options, topic, device).await?;
         (self.probes, self.hand, self.spread) = (Probes::new(self.up), Hand::default(), None);
         self.compare(self.is_comparing()).await?;
         Ok(self.request()?)
@@ -68,6 +89,9 @@ impl Session {
 
     /// Asks for what is measured after each step.
     fn request(&mut self) -> Result<()> {
+        if self.batch.is_some() {
+            return Ok(());
+        }
         let world = self.simulation.world_mut();
         self.probes.request(world, self.twin.as_ref().map(|twin| &twin.states[..]))?;
         self.lesson.as_mut().map_or(Ok(()), |lesson| lesson.request(world))
@@ -81,8 +105,38 @@ impl Session {
         self.spread.get_or_insert_with(|| (Spread::of_dynamic(world), due())).0.clone()
     }
 
+    /// For a batch, what its worlds have in common.
     pub fn world(&self) -> &World {
-        self.simulation.world()
+        self.batch.as_ref().map_or(self.simulation.world(), |(batch, _)| batch.common())
+    }
+
+    /// Its bodies, or a batch's worlds and those of each, in words.
+    pub fn size(&self) -> String {
+        let bodies = count(self.world().body_count());
+        match &self.batch {
+            Some((batch, _)) => format!("{} worlds of {bodies} bodies", count(batch.world_count())),
+            None => format!("{bodies} bodies"),
+        }
+    }
+
+    /// A camera that shows the bodies where they are now, or all of a batch's grid.
+    pub async fn framing(&mut self, camera: Camera, size: [u32; 2]) -> Result<Camera> {
+        match &self.batch {
+            Some((_, grid)) => Ok(grid.framing(camera, size)),
+            None => self.simulation.framing_async(camera, size).await,
+        }
+    }
+
+    pub fn legend(&self, renderer: &mut Renderer, view: &View) -> Legend {
+        let of_grid = self.batch.as_ref().and_then(|(batch, grid)| renderer.grid_legend(batch, grid, view).ok());
+        of_grid.unwrap_or_else(|| renderer.legend(self.world(), view))
+    }
+
+    pub fn subject(&mut self) -> Subject<'_> {
+        match &mut self.batch {
+            Some((batch, grid)) => Subject::Grid(batch, grid),
+            None => Subject::World(self.simulation.world_mut()),
+        }
     }
 
     pub fn world_mut(&mut self) -> &mut World {
@@ -100,7 +154,10 @@ impl Session {
         {
             self.edit(&edit)?;
         }
-        self.simulation.step_async().await?;
+        match &mut self.batch {
+            Some((batch, _)) => batch.step_async().await?,
+            None => self.simulation.step_async().await?,
+        }
         if let Some(twin) = &mut self.twin {
             twin.change(Simulation::step)?;
         }
@@ -140,8 +197,11 @@ impl Session {
 
     /// Takes in whatever the device has finished. It does not wait for the rest.
     pub fn collect(&mut self) -> Result<()> {
-        self.world_mut().poll()?;
         // Nobody here listens for events, and they would pile up.
+        if let Some((batch, _)) = &mut self.batch {
+            return batch.poll().map(|()| drop(batch.take_events()));
+        }
+        self.world_mut().poll()?;
         self.world_mut().take_events();
         self.twin.as_mut().map(|twin| twin.simulation.world_mut().take_events());
         self.probes.collect(self.simulation.world_mut())?;
@@ -169,7 +229,7 @@ impl Session {
     pub async fn compare(&mut self, wanted: bool) -> Result<()> {
         self.twin = None;
         self.probes.forget_twin();
-        if wanted && self.world().gpu().is_some() {
+        if wanted && self.simulation.world().gpu().is_some() {
             let snapshot = self.simulation.snapshot_async().await?;
             let mut simulation = Simulation::resume(&snapshot, World::builder().backend(Backend::Cpu))?;
             self.twin = Some(Twin { states: simulation.world_mut().states()?, simulation });
@@ -185,11 +245,18 @@ impl Session {
 
 async fn begin(
     start: &mut Source,
+    grid: &GridOptions,
     topic: Option<&'static dyn Topic>,
     device: &Device,
-) -> Outcome<(Simulation, Option<Lesson>)> {
+) -> Outcome<(Simulation, Option<(Batch, Grid)>, Option<Lesson>)> {
     let lesson = topic.zip(start.scene_mut()).map(|(topic, scene)| Lesson::new(topic, scene));
     // Without timestamps, stages could be timed only by waiting for each.
     let timed = device.gpu.as_ref().is_none_or(|gpu| gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY));
-    Ok((start.start_async(device.builder().profile(timed)).await?, lesson))
+    let builder = device.builder().profile(timed);
+    let batch = grid.start(start, builder.clone())?;
+    let simulation = match batch {
+        Some(_) => Simulation::new(&Scene::default(), World::builder().backend(Backend::Cpu))?,
+        None => start.start_async(builder).await?,
+    };
+    Ok((simulation, batch, lesson))
 }

@@ -10,8 +10,7 @@ use super::lesson::topic_of;
 use super::session::Session;
 use super::{Host, models};
 use crate::front_end::failure::{Failure, Outcome};
-use crate::front_end::input::{Device, SceneOptions};
-use crate::front_end::text::option;
+use crate::front_end::input::{Device, GridOptions, SceneOptions};
 use crate::output::extension_of;
 use crate::scene::{BUILT_INS, BuiltIn};
 
@@ -23,6 +22,7 @@ pub struct Source {
     /// A file, or the name of a built-in scene.
     scene: PathBuf,
     options: SceneOptions,
+    grid: GridOptions,
     /// The contents of the file and of those that it names, unless they are on the disk.
     held: Vec<(PathBuf, Arc<[u8]>)>,
     /// The file's time and length when it was last looked at.
@@ -33,9 +33,15 @@ pub struct Source {
 
 impl Source {
     pub fn new(scene: PathBuf, options: SceneOptions) -> Self {
-        let mut source = Self { scene, options, held: Vec::new(), stamp: None, changed_at: None };
+        let mut source =
+            Self { scene, options, grid: GridOptions::default(), held: Vec::new(), stamp: None, changed_at: None };
         source.stamp = source.read_stamp();
         source
+    }
+
+    /// The other scenes that are opened from this one are lone worlds again.
+    pub fn in_grid(self, grid: GridOptions) -> Self {
+        Self { grid, ..self }
     }
 
     /// The one scene among these files. Without one, the one glTF file, or else the one file.
@@ -59,7 +65,14 @@ impl Source {
                 return Err(Failure::BadInput(format!("Both {first} and {second} could be opened: {remedy}.")));
             }
         };
-        Ok(Self { scene, options: SceneOptions::default(), held, stamp: None, changed_at: None })
+        Ok(Self {
+            scene,
+            options: SceneOptions::default(),
+            grid: GridOptions::default(),
+            held,
+            stamp: None,
+            changed_at: None,
+        })
     }
 
     /// With the same seed. Overrides are dropped, since they name the bodies of this scene.
@@ -94,22 +107,14 @@ impl Source {
             Err(_) if models::is_model(&self.scene, &loader) => models::falling_copies(&self.scene, &loader)?.into(),
             opened => opened?,
         };
-        if let Some(worlds) = start.world_count() {
-            // Side by side the worlds would not move as they do in the batch, so no time passes.
-            let mut grid = start.start_batch(device.builder(), worlds)?.side_by_side(..)?;
-            grid.settings.dt = 0.0;
-            log::warn!(
-                "a batch's worlds are shown standing still: to watch one move, choose it with {}",
-                option("world", "K")
-            );
-            start = grid.into();
+        let is_lone = self.grid.worlds.or(start.world_count()).is_none();
+        let topic = (with_lesson && is_lone).then(|| topic_of(&self.scene, &self.options, &mut start)).flatten();
+        let mut session = Session::new(start, self.grid.clone(), topic, device).await?;
+        let progress = |done, all| host.show_progress("Compiling shaders", Some([done, all]));
+        match &mut session.batch {
+            Some((batch, _)) => batch.warm_up_async(progress).await?,
+            None => session.world_mut().warm_up_async(progress).await?,
         }
-        let topic = with_lesson.then(|| topic_of(&self.scene, &self.options, &mut start)).flatten();
-        let mut session = Session::new(start, topic, device).await?;
-        session
-            .world_mut()
-            .warm_up_async(|done, all| host.show_progress("Compiling shaders", Some([done, all])))
-            .await?;
         Ok(session)
     }
 

@@ -138,6 +138,10 @@ impl Viewport {
     }
 
     fn pick(&mut self, session: &mut Session, intent: Intent, point: Option<[f64; 2]>) -> Result<()> {
+        if session.batch.is_some() {
+            self.gesture = self.gesture.take().map(|_| Gesture::Orbit);
+            return Ok(());
+        }
         let point = point.unwrap_or(self.size.map(|side| f64::from(side) / 2.0));
         let pixel = [0, 1].map(|axis| (point[axis] as u32).min(self.size[axis] - 1));
         self.picks.push((self.renderer.pick(session.world_mut(), &self.view, pixel, self.size)?, intent, point));
@@ -214,7 +218,7 @@ impl Viewport {
         target: &wgpu::TextureView,
     ) -> Result<()> {
         self.renderer.set_ghosts(&session.ghosts(), session.world().step_count());
-        self.renderer.draw(session.world_mut(), &self.view, encoder, target, target.texture().format())
+        self.renderer.draw_subject(&mut session.subject(), &self.view, encoder, target, target.texture().format())
     }
 }
 

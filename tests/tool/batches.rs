@@ -1,8 +1,4 @@
-//! Batches of worlds, on the command line and as scenes.
-
-use tumble::glam::DVec3;
-use tumble::scene::Simulation;
-use tumble::{Backend, Batch, Body, Joint, Shape, World};
+//! Batches of worlds, on the command line.
 
 use crate::support::*;
 
@@ -33,13 +29,38 @@ fn every_world_of_a_run_is_the_lone_one() {
 }
 
 #[test]
+fn the_joints_table_and_the_gltf_file_have_every_world() {
+    let folder = Folder::with_scene(&format!("{SCENE}[[joint]]\ntype = 'rod'\nb = 1\nanchor_a = [0, 5, 0]"));
+    let run = "run scene.toml --backend cpu --steps 20 --every 10";
+    folder.stdout(&format!("{run} --out alone.joints.csv --out alone.glb"));
+    folder.stdout(&format!("{run} --out batch.joints.csv --out batch.glb --worlds 3"));
+    let text = folder.text("alone.joints.csv");
+    let (header, rows) = text.split_once('\n').unwrap();
+    let rows = rows.lines().flat_map(|row| (0..3).map(move |world| format!("{row},{world}\n")));
+    assert_eq!(folder.text("batch.joints.csv"), format!("{header},world\n{}", rows.collect::<String>()));
+
+    let [alone, batch] = ["alone.glb", "batch.glb"].map(|name| gltf::Gltf::open(folder.path(name)).unwrap());
+    let gist = |node: gltf::Node| node.transform().decomposed();
+    let own: Vec<_> = alone.nodes().map(gist).collect();
+    let worlds: Vec<_> = batch.default_scene().unwrap().nodes().collect();
+    // Only the first has the plane.
+    let children: Vec<Vec<_>> = worlds.iter().map(|world| world.children().map(gist).collect()).collect();
+    assert_eq!(children, [&own[..], &own[1..], &own[1..]]);
+    let places: Vec<_> = worlds.into_iter().map(|world| gist(world).0).collect();
+    let spacing = places[1][0];
+    assert!(spacing > 1.6 && places == [[0.0; 3], [spacing, 0.0, 0.0], [0.0, 0.0, spacing]], "{places:?}");
+    let channels = |file: &gltf::Gltf| file.animations().next().unwrap().channels().count();
+    assert_eq!(channels(&batch), 3 * channels(&alone));
+}
+
+#[test]
 fn a_saved_batch_is_resumed_and_drawn_whole_or_by_one_world() {
     let folder = Folder::with_scene(SCENE);
     let hash = |line: &str| folder.json(&format!("run {line} --backend cpu"))["state_hash"].clone();
     hash("scene.toml --worlds 4 --steps 20 --save four.tumble --checkpoint-every 7");
     assert_eq!(hash("four.tumble --steps 10"), hash("scene.toml --worlds 4 --steps 30"));
     assert_eq!(hash("four.tumble --steps 10 --world 3"), hash("scene.toml --steps 30"));
-    for (flag, bodies) in [("", 1 + 4 * 4), ("--world 3", 5)] {
+    for (flag, bodies) in [("", 4 * 5), ("--world 3", 5)] {
         let drawn = folder.json(&format!("render four.tumble --steps 2 --out a.png --size 64x48 --backend cpu {flag}"));
         assert_eq!((&drawn["bodies"], &drawn["steps"]), (&bodies.into(), &22.into()));
     }
@@ -79,13 +100,13 @@ fn what_cannot_be_batched_is_refused_and_a_failure_ends_the_run() {
     folder.stdout("run scene.toml --backend cpu --steps 1 --worlds 2 --save two.tumble");
     let cases = [
         ("run scene.toml --worlds 0", 2, "worlds is 0"),
-        ("run scene.toml --worlds 2 --out a.glb", 2, "export them as .csv"),
         ("run two.tumble --worlds 3", 2, "is a batch of 2 worlds"),
         ("run two.tumble --set world.substeps=9", 2, "takes no overrides"),
         ("run two.tumble --world 2", 2, "the batch has 2"),
         ("run one.tumble --world 0", 2, "no batch"),
         ("run scene.toml --world 0", 2, "for the snapshot of a batch"),
-        ("render two.tumble --out a.gif", 2, "only as a still"),
+        ("render one.tumble --out a.gif --spacing 3", 2, "--worlds N"),
+        ("render two.tumble --out a.gif --spacing -3", 2, "spacing is -3"),
         ("run spout.toml --worlds 2", 2, "[[emitter]]"),
         ("run one.tumble --worlds 0", 2, "worlds is 0"),
         ("run rocket.toml --worlds 2 --steps 2 --out a.csv", 1, "body 0 of world 0 is no longer finite"),
@@ -97,20 +118,4 @@ fn what_cannot_be_batched_is_refused_and_a_failure_ends_the_run() {
         assert!(output.status.code() == Some(code) && stderr(&output).contains(words), "{line}: {}", stderr(&output));
     }
     assert_eq!(folder.contents(), before);
-}
-
-#[test]
-fn worlds_are_laid_side_by_side_with_their_joints_and_one_plane() {
-    let builder = || World::builder().backend(Backend::Cpu);
-    let bodies = [Body::fixed(Shape::Plane), Body::dynamic(Shape::cube(1.0)).at([0.0, 2.0, 0.0])];
-    let mut batch = Batch::new(builder(), 5, bodies, [(None, 1, Joint::fixed([0.0, 2.0, 0.0]))]).unwrap();
-    let scene = batch.side_by_side(1..5).unwrap();
-    let places: Vec<DVec3> = scene.bodies[1..].iter().map(|body| body.position).collect();
-    assert_eq!(places, [[0.0, 0.0], [1.15, 0.0], [0.0, 1.15], [1.15, 1.15]].map(|[x, z]| DVec3::new(x, 2.0, z)));
-
-    // Each joint's anchor on the world has moved with its body, or it would pull that back.
-    let mut shown = Simulation::new(&scene, builder()).unwrap();
-    (0..20).for_each(|_| shown.step().unwrap());
-    let states = shown.world_mut().states().unwrap();
-    assert!(states[1..].iter().zip(places).all(|(state, place)| state.position.distance(place) < 1e-4));
 }

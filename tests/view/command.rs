@@ -57,6 +57,29 @@ fn a_sequence_follows_the_simulation_through_the_camera_asked_for() {
 }
 
 #[test]
+fn a_film_of_a_batch_shows_each_world_moving() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = "[[body]]\nkind = 'static'\nshape = { type = 'plane' }\n\
+                 [[body]]\nshape = { type = 'box', size = [1, 1, 1] }\nposition = [0, 0.5, 0]\nvelocity = [4, 0, 0]";
+    std::fs::write(folder.path().join("slide.toml"), scene).unwrap();
+    for backend in ["cpu", "gpu"] {
+        let line = "render slide.toml --worlds 2 --steps 50 --every 50 --size 120x60 --yaw 0 --out f.png --ids ids.png";
+        let report = report(folder.path(), &format!("{line} --backend {backend}"));
+        // The cube slides 4²/(2 × 0.5 × 9.81) = 1.63 m, and the cells have room for that.
+        assert!(report["worlds"] == 2 && (report["spacing"].as_f64().unwrap() - 1.3 * 2.63).abs() < 0.1, "{report}");
+        let [first, last] = ["ids-0000.png", "ids-0001.png"].map(|name| {
+            let ids = read_png(&folder.path().join(name)).1;
+            let has_cube = |x: usize| ids.iter().skip(x).step_by(120).any(|id| *id == [0, 0, 2]);
+            (0..120).filter(|&x| has_cube(x) && (x == 0 || !has_cube(x - 1))).collect::<Vec<_>>()
+        });
+        assert!(
+            first.len() == 2 && last.len() == 2 && (0..2).all(|cube| last[cube] > first[cube] + 15),
+            "{first:?} {last:?}"
+        );
+    }
+}
+
+#[test]
 fn a_gif_of_the_cpu_backend_plays_in_real_time() {
     let folder = tempfile::tempdir().unwrap();
     report(folder.path(), "render bounce --backend cpu --steps 58 --size 96x64 --out film.gif --no-lesson");

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod command;
+mod grids;
 mod pictures;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

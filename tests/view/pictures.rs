@@ -11,7 +11,7 @@ const SIZE: [u32; 2] = [200, 150];
 const SUN: DVec3 = DVec3::new(-0.4, 0.7, 0.6);
 
 /// With WebGPU's default limits and no optional feature.
-static GPU: LazyLock<Gpu> = LazyLock::new(|| {
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| {
     let adapter =
         Gpu::adapters().into_iter().next().expect("the picture tests need an adapter: install a Vulkan driver");
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();

@@ -271,3 +271,18 @@ fn a_batch_is_shown_as_a_grid_that_stands_still() {
     let shown = Scene::from_toml(&String::from_utf8(viewer.save("s", "three-edited-1.toml")).unwrap()).unwrap();
     assert_eq!((shown.bodies.len(), shown.settings.dt), (1 + 3, 0.0));
 }
+
+#[test]
+fn a_grid_of_worlds_moves_and_is_reset() {
+    let mut viewer = Viewer::start("drop.toml --worlds 4 --backend gpu --size 900x500", "1400x800", "1");
+    let first = viewer.save("p", "drop-1.png");
+    // None of these is for a batch, and none may harm it.
+    viewer.click(PICTURE_CENTRE);
+    viewer.xdotool("key t d n g s");
+    assert!(viewer.save("p", "drop-1.png") == first && !viewer.folder.path().join("drop-edited-1.toml").exists());
+    viewer.xdotool(&format!("key{}", " period".repeat(12)));
+    assert!(viewer.save("p", "drop-1.png") != first);
+    viewer.xdotool("key r");
+    assert!(viewer.save("p", "drop-1.png") == first);
+    viewer.until_title("drop (paused) - Tumble");
+}

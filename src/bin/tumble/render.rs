@@ -4,14 +4,14 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use tumble::Gpu;
-use tumble::render::{Camera, Renderer};
-use tumble::run::Film;
+use tumble::render::{Camera, Grid, Legend, Renderer, View};
+use tumble::run::{Film, Footage};
 use tumble::scene::Source;
+use tumble::{Batch, Gpu, World};
 
 use crate::basics::to_json;
 use crate::failure::{Failure, Outcome};
-use crate::input::{BackendChoice, Device, SCENE_HELP, SceneOptions};
+use crate::input::{BackendChoice, Device, GridOptions, SCENE_HELP, SceneOptions};
 use crate::look::{Look, parse_size};
 use crate::teaching::Teaching;
 use crate::{interrupt, terminal};
@@ -47,6 +47,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    grid: GridOptions,
+    #[command(flatten)]
     options: SceneOptions,
     #[command(flatten)]
     look: Look,
@@ -59,6 +61,9 @@ struct Report {
     /// The one that drew.
     adapter: String,
     bodies: usize,
+    /// Its number of worlds and their spacing, for a batch.
+    #[serde(flatten)]
+    grid: Option<GridReport>,
     steps: u64,
     size: [u32; 2],
     frames: u64,
@@ -71,85 +76,101 @@ struct Report {
     lesson: Option<serde_json::Value>,
 }
 
+#[derive(Serialize)]
+struct GridReport {
+    worlds: usize,
+    spacing: f64,
+}
+
 pub fn run(args: &Args) -> Outcome {
     let (gpu, device) = open_devices(args.backend)?;
-    let (name, size) = (args.scene.to_string_lossy(), args.size.unwrap_or(DEFAULT_SIZE));
-    let Opened { mut source, steps_before, steps_left } = open(args, &device)?;
-    let mut teaching = Teaching::of(&args.scene, &args.options, &args.look, &mut source);
-    let mut simulation = source.start(device.builder())?;
-    drop(source);
-    let view = teaching.view(size).unwrap_or_else(|| args.look.view_of(&mut simulation, size))?;
-    let film = Film::new(&args.out, view.clone(), size).steps(steps_left).contacts(args.look.contacts);
-    let film = args.every.into_iter().fold(film, Film::every);
-    let film = args.ids.iter().fold(args.depth.iter().fold(film, Film::depth), Film::ids);
-    let [target, distance] = args.look.leaves_open();
-    // A lesson aims the camera itself.
-    let film = if teaching.report().is_some() { film } else { film.frame_action(target, distance) };
-    // The legend's font comes with the viewer, so a build without it leaves the legend to `--json`.
-    #[cfg(feature = "viewer")]
-    let film = if args.look.no_legend { film } else { film.paint_legend(tumble::viewer::legend::stamp) };
-
-    interrupt::catch();
-    let mut renderer = Renderer::new(&gpu);
-    let bar = terminal::progress(&name, film.total_steps());
-    let footage = film
-        .execute_with(&mut renderer, &mut simulation, &mut *teaching.overlay(), |done| terminal::go_on(&bar, done))?;
-    drop(bar);
-
-    let (world, camera) = (simulation.world(), footage.camera);
-    let legend = renderer.legend(world, &view);
-    let [yaw, pitch, fov] =
-        [camera.yaw, camera.pitch, camera.field_of_view].map(|angle| (angle.to_degrees() * 1e6).round() / 1e6);
-    let report = Report {
-        scene: name.into(),
-        backend: if world.gpu().is_some() { "gpu" } else { "cpu" },
-        adapter: gpu.name(),
-        bodies: world.body_count(),
-        steps: steps_before + world.step_count(),
-        size,
-        frames: footage.frames,
-        files: footage.files.iter().map(|path| path.display().to_string()).collect(),
-        camera: serde_json::json!({
-            "target": camera.target, "distance": camera.distance, "yaw": yaw, "pitch": pitch, "fov": fov,
-            "up": camera.up, "eye": camera.eye(), "axes": camera.axes(),
-            "focal_length": f64::from(size[1]) / 2.0 / (camera.field_of_view / 2.0).tan(),
-        }),
-        legend: serde_json::json!({ "title": legend.title, "entries": legend.entries }),
-        lesson: teaching.report(),
+    let source = args.options.open(&args.scene, &device)?;
+    let (report, camera) = match args.grid.start(&source, device.builder())? {
+        Some((batch, grid)) => draw_batch(args, &gpu, batch, grid)?,
+        None => draw_alone(args, &gpu, source, &device)?,
     };
     terminal::say(if args.json { to_json(&report) } else { report.to_text(args, &camera) })?;
     interrupt::check()
 }
 
-/// What is drawn, the steps that it stands for already, and those that the film is to take.
-struct Opened {
-    source: Source,
-    steps_before: u64,
-    steps_left: u64,
+fn draw_alone(args: &Args, gpu: &Gpu, mut source: Source, device: &Device) -> Outcome<(Report, Camera)> {
+    let mut teaching = Teaching::of(&args.scene, &args.options, &args.look, &mut source);
+    let mut simulation = source.start(device.builder())?;
+    drop(source);
+    let view = teaching.view(args.size()).unwrap_or_else(|| args.look.view_of(&mut simulation, args.size()))?;
+    // A lesson aims the camera itself.
+    let film = args.film(&view, teaching.report().is_none());
+
+    let (mut renderer, bar) = (Renderer::new(gpu), args.begin(&film));
+    let footage = film
+        .execute_with(&mut renderer, &mut simulation, &mut *teaching.overlay(), |done| terminal::go_on(&bar, done))?;
+    drop(bar);
+    let report = Report::new(args, gpu, simulation.world(), &footage, &renderer.legend(simulation.world(), &view));
+    Ok((Report { lesson: teaching.report(), ..report }, footage.camera))
 }
 
-/// The snapshot of a batch takes its steps here, and its worlds are then drawn side by side.
-fn open(args: &Args, device: &Device) -> Outcome<Opened> {
-    let source = args.options.open(&args.scene, device)?;
-    let Some(worlds) = source.world_count() else {
-        return Ok(Opened { source, steps_before: 0, steps_left: args.steps });
-    };
-    let is_png = args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    if !is_png || args.every.is_some() || args.look.contacts {
-        let remedy = "give a .png without --every or --contacts, or choose one world with --world";
-        return Err(Failure::BadInput(format!("a batch is drawn only as a still of its bodies: {remedy}")));
+fn draw_batch(args: &Args, gpu: &Gpu, mut batch: Batch, mut grid: Grid) -> Outcome<(Report, Camera)> {
+    grid.fit(&mut batch)?;
+    let camera = args.look.turn(Camera::default().upright_in(batch.common().settings().gravity));
+    let view = args.look.view_through(grid.framing(camera, args.size()))?;
+    let film = args.film(&view, true);
+
+    let (mut renderer, bar) = (Renderer::new(gpu), args.begin(&film));
+    let footage = film.execute_batch(&mut renderer, &mut batch, &mut grid, |done| terminal::go_on(&bar, done))?;
+    drop(bar);
+    let report = Report::new(args, gpu, batch.common(), &footage, &renderer.grid_legend(&batch, &grid, &view)?);
+    let grid = Some(GridReport { worlds: batch.world_count(), spacing: grid.spacing() });
+    Ok((Report { bodies: batch.world_count() * report.bodies, grid, ..report }, footage.camera))
+}
+
+impl Args {
+    fn size(&self) -> [u32; 2] {
+        self.size.unwrap_or(DEFAULT_SIZE)
     }
-    let mut batch = source.start_batch(device.builder(), worlds)?;
-    interrupt::catch();
-    let bar = terminal::progress(&args.scene.to_string_lossy(), args.steps);
-    for _ in (0..args.steps).take_while(|&done| terminal::go_on(&bar, done)) {
-        batch.step()?;
+
+    fn film(&self, view: &View, frames_action: bool) -> Film {
+        let film = Film::new(&self.out, view.clone(), self.size()).steps(self.steps).contacts(self.look.contacts);
+        let film = self.every.into_iter().fold(film, Film::every);
+        let film = self.ids.iter().fold(self.depth.iter().fold(film, Film::depth), Film::ids);
+        // The legend's font comes with the viewer, so a build without it leaves the legend to `--json`.
+        #[cfg(feature = "viewer")]
+        let film = if self.look.no_legend { film } else { film.paint_legend(tumble::viewer::legend::stamp) };
+        let [target, distance] = self.look.leaves_open().map(|is_open| is_open && frames_action);
+        film.frame_action(target, distance)
     }
-    batch.failures()?.iter().for_each(|failure| log::warn!("world {} is left out: {}", failure.world, failure.error));
-    Ok(Opened { source: batch.side_by_side(..)?.into(), steps_before: batch.common().step_count(), steps_left: 0 })
+
+    /// Catches Ctrl-C, and shows the progress.
+    fn begin(&self, film: &Film) -> indicatif::ProgressBar {
+        interrupt::catch();
+        terminal::progress(&self.scene.to_string_lossy(), film.total_steps())
+    }
 }
 
 impl Report {
+    fn new(args: &Args, gpu: &Gpu, world: &World, footage: &Footage, legend: &Legend) -> Self {
+        let (camera, size) = (footage.camera, args.size());
+        let [yaw, pitch, fov] =
+            [camera.yaw, camera.pitch, camera.field_of_view].map(|angle| (angle.to_degrees() * 1e6).round() / 1e6);
+        Self {
+            scene: args.scene.to_string_lossy().into(),
+            backend: if world.gpu().is_some() { "gpu" } else { "cpu" },
+            adapter: gpu.name(),
+            bodies: world.body_count(),
+            grid: None,
+            steps: world.step_count(),
+            size,
+            frames: footage.frames,
+            files: footage.files.iter().map(|path| path.display().to_string()).collect(),
+            camera: serde_json::json!({
+                "target": camera.target, "distance": camera.distance, "yaw": yaw, "pitch": pitch, "fov": fov,
+                "up": camera.up, "eye": camera.eye(), "axes": camera.axes(),
+                "focal_length": f64::from(size[1]) / 2.0 / (camera.field_of_view / 2.0).tan(),
+            }),
+            legend: serde_json::json!({ "title": legend.title, "entries": legend.entries }),
+            lesson: None,
+        }
+    }
+
     fn to_text(&self, args: &Args, camera: &Camera) -> String {
         let span = |files: &[String]| match files {
             [first, .., last] => format!("{first} to {last}"),
@@ -162,8 +183,10 @@ impl Report {
         let ([width, height], step) = (self.size, terminal::count(self.steps));
         let drawn = if frames == 1 { format!("step {step}") } else { format!("{frames} frames up to step {step}") };
         let target = camera.target.to_array().map(|coordinate| (coordinate * 1e3).round() / 1e3 + 0.0);
+        let spacing =
+            self.grid.as_ref().map_or(String::new(), |grid| format!(" --spacing {}", terminal::figure(grid.spacing)));
         let camera = format!(
-            "--target {},{},{} --distance {}",
+            "--target {},{},{} --distance {}{spacing}",
             target[0],
             target[1],
             target[2],

@@ -1,8 +1,9 @@
 //! The JSON of a glTF file, and where everything lies in its binary chunk.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use serde_json::{Value, json};
 
 use super::normals::Shaded;
@@ -85,7 +86,8 @@ struct Document {
 }
 
 impl Layout {
-    pub fn of(tracks: &[Track], surfaces: &[Surface], times: &[f32]) -> Self {
+    /// `offsets` has the place of each world of a batch.
+    pub fn of(tracks: &[Track], surfaces: &[Surface], times: &[f32], offsets: &[DVec3]) -> Self {
         let mut document = Document::default();
         let (mut materials, mut primitives, mut meshes) = (HashMap::new(), HashMap::new(), HashMap::new());
         for (node, track) in tracks.iter().enumerate() {
@@ -111,12 +113,30 @@ impl Layout {
             }));
             document.scaling(node, track, times);
         }
+        let roots = if offsets.is_empty() { 0..tracks.len() } else { document.worlds(tracks, offsets) };
         let (places, length) = document.motion(tracks, times);
-        Self { json: document.to_json(length).into_bytes(), head: document.head, length, places }
+        Self { json: document.to_json(roots, length).into_bytes(), head: document.head, length, places }
     }
 }
 
 impl Document {
+    /// Adds a node for each world, and returns their indices.
+    fn worlds(&mut self, tracks: &[Track], offsets: &[DVec3]) -> Range<usize> {
+        let mut children = vec![Vec::new(); offsets.len()];
+        for (node, track) in tracks.iter().enumerate() {
+            children[track.world.unwrap_or(0) as usize].push(node);
+        }
+        for (world, (offset, children)) in offsets.iter().zip(children).enumerate() {
+            let mut node =
+                json!({ "name": format!("world {world}"), "extras": { "world": world }, "translation": offset });
+            if !children.is_empty() {
+                node["children"] = children.into();
+            }
+            self.nodes.push(node);
+        }
+        tracks.len()..self.nodes.length
+    }
+
     fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
         let mut view = json!({ "buffer": 0, "byteOffset": self.head.len(), "byteLength": bytes.len() });
         if let Some(target) = target {
@@ -208,14 +228,16 @@ impl Document {
         (places.collect(), start + key_bytes)
     }
 
-    fn to_json(&self, binary_length: u64) -> String {
+    fn to_json(&self, roots: Range<usize>, binary_length: u64) -> String {
         let mut fixed = json!({
             "asset": { "version": "2.0", "generator": concat!("Tumble ", env!("CARGO_PKG_VERSION")) },
         });
         // glTF allows no empty list.
         if self.nodes.length > 0 {
             fixed["scene"] = 0.into();
-            fixed["scenes"] = json!([{ "nodes": (0..self.nodes.length).collect::<Value>() }]);
+            fixed["scenes"] = json!([{ "nodes": roots.collect::<Value>() }]);
+        }
+        if binary_length > 0 {
             fixed["buffers"] = json!([{ "byteLength": binary_length }]);
         }
         let mut text = fixed.to_string();

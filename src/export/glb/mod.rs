@@ -1,4 +1,5 @@
-//! Binary glTF: a node for each body and each strut of a joint, and one animation.
+//! Binary glTF: a node for each body and each strut of a joint, and one animation. A batch also has a node for each
+//! world, which holds that world's and gives it its place in a grid.
 //!
 //! Frames arrive with all their bodies together, and glTF wants each body's keys together. So the keys wait on
 //! disk, and at the end are read in batches, sorted by body, and written to their places.
@@ -18,6 +19,7 @@ use super::spool::{Spool, take};
 use super::surface::Surfaces;
 use super::{Format, Frame};
 use crate::BodyKind;
+use crate::model::footprint::{Footprint, is_plane};
 use crate::output::{Draft, OutputFile};
 use document::Layout;
 
@@ -38,6 +40,8 @@ enum Subject {
 
 /// One node, for all its life.
 struct Track {
+    /// Its index, in a batch.
+    world: Option<u32>,
     subject: Subject,
     name: String,
     kind: BodyKind,
@@ -56,13 +60,14 @@ struct Track {
 
 impl Track {
     fn new(
-        subject: Subject,
+        (world, subject): (Option<u32>, Subject),
         name: String,
         kind: BodyKind,
         (surface, scale): (usize, DVec3),
         first_frame: usize,
     ) -> Self {
         Self {
+            world,
             subject,
             name,
             kind,
@@ -90,11 +95,13 @@ pub struct Glb {
     file: OutputFile,
     surfaces: Surfaces,
     tracks: Vec<Track>,
-    indices: HashMap<Subject, usize>,
+    indices: HashMap<(Option<u32>, Subject), usize>,
     keys: Spool,
     /// Of each frame, in seconds since the first.
     times: Vec<f32>,
     start_time: Option<f64>,
+    /// For a batch, its number of worlds and the room that they have taken so far.
+    grid: Option<(usize, Footprint)>,
 }
 
 impl Glb {
@@ -108,7 +115,31 @@ impl Glb {
             keys,
             times: Vec::new(),
             start_time: None,
+            grid: None,
         })
+    }
+
+    /// Adds one world to the latest frame.
+    fn add_world(&mut self, frame: &Frame) -> io::Result<()> {
+        // In a grid the worlds share the first plane of the first, and have no others.
+        let shared = frame.bodies.iter().position(|(body, _)| is_plane(body)).filter(|_| frame.world == Some(0));
+        for (place, (body, state)) in frame.bodies.iter().enumerate() {
+            let (key, is_new) = ((frame.world, Subject::Body(state.handle.id())), place >= frame.first_new);
+            if is_new && (frame.world.is_none() || !is_plane(body) || Some(place) == shared) {
+                self.indices.insert(key, self.tracks.len());
+                let surface = self.surfaces.find(&body.shape);
+                let track = Track::new(key, body.name.clone(), body.kind, surface, self.times.len() - 1);
+                self.tracks.push(Track { colour: body.shown_colour(), ..track });
+            }
+            if let Some((_, footprint)) = self.grid.as_mut().filter(|_| is_new || body.kind != BodyKind::Static) {
+                footprint.include(body, state.position, state.rotation);
+            }
+            if let Some(&index) = self.indices.get(&key) {
+                self.add_key(index, state.position, state.rotation)?;
+            }
+        }
+        let mut whole = frame.joints.iter().filter(|joint| !joint.state.broken);
+        whole.try_for_each(|joint| self.add_struts(frame.world, joint))
     }
 
     /// Gives a track its pose in the latest frame.
@@ -132,31 +163,30 @@ fn too_large() -> io::Error {
 }
 
 impl Format for Glb {
-    fn frame(&mut self, frame: &Frame) -> io::Result<()> {
-        let known = self.tracks.len();
-        for (body, state) in &frame.bodies[frame.first_new..] {
-            let (subject, surface) = (Subject::Body(state.handle.id()), self.surfaces.find(&body.shape));
-            self.indices.insert(subject, self.tracks.len());
-            let track = Track::new(subject, body.name.clone(), body.kind, surface, self.times.len());
-            self.tracks.push(Track { colour: body.shown_colour(), ..track });
+    fn frame(&mut self, worlds: &[Frame]) -> io::Result<()> {
+        let (first, known) = (&worlds[0], self.tracks.len());
+        if first.world.is_some() && self.grid.is_none() {
+            let plane = first.bodies.iter().find(|(body, _)| is_plane(body));
+            self.grid = Some((worlds.len(), Footprint::along(plane.map(|(_, state)| state.rotation), first.gravity)));
         }
+        // Keys must rise strictly, even where steps are too short for an f32 to tell apart.
+        let time = (first.time - *self.start_time.get_or_insert(first.time)) as f32;
+        self.times.push(self.times.last().map_or(0.0, |last| time.max(last + 1e-6).max(last.next_up())));
+
+        worlds.iter().try_for_each(|frame| self.add_world(frame))?;
         if known <= SUITABLE_BODIES && self.tracks.len() > SUITABLE_BODIES {
             log::warn!("a .glb of over {SUITABLE_BODIES} bodies is slow to open: .pvd and .npz suit more");
         }
-        // Keys must rise strictly, even where steps are too short for an f32 to tell apart.
-        let time = (frame.time - *self.start_time.get_or_insert(frame.time)) as f32;
-        self.times.push(self.times.last().map_or(0.0, |last| time.max(last + 1e-6).max(last.next_up())));
-
-        for (_, state) in &frame.bodies {
-            self.add_key(self.indices[&Subject::Body(state.handle.id())], state.position, state.rotation)?;
-        }
-        frame.joints.iter().filter(|joint| !joint.state.broken).try_for_each(|joint| self.add_struts(joint))?;
         if self.keys.length() / size_of::<Key>() as u64 * 28 > u32::MAX.into() { Err(too_large()) } else { Ok(()) }
     }
 
     fn finish(self: Box<Self>, path: &Path) -> io::Result<Vec<Draft>> {
-        let Self { mut file, surfaces, tracks, keys, times, .. } = *self;
-        let Layout { mut json, head, length, places } = Layout::of(&tracks, &surfaces.list, &times);
+        let Self { mut file, surfaces, tracks, keys, times, grid, .. } = *self;
+        let offsets = grid.map_or(Vec::new(), |(worlds, footprint)| {
+            let spacing = footprint.spacing();
+            (0..worlds).map(|world| footprint.offset(world, worlds, spacing)).collect()
+        });
+        let Layout { mut json, head, length, places } = Layout::of(&tracks, &surfaces.list, &times, &offsets);
         json.resize(json.len().next_multiple_of(4), b' ');
         let binary_start = 28 + json.len() as u64;
         let total = if length == 0 { binary_start - 8 } else { binary_start + length };

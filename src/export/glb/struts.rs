@@ -15,11 +15,11 @@ const COLOUR: [u8; 3] = [60, 66, 76];
 
 impl Glb {
     /// Adds the keys of a whole joint to the latest frame.
-    pub(super) fn add_struts(&mut self, joint: &FrameJoint) -> io::Result<()> {
+    pub(super) fn add_struts(&mut self, world: Option<u32>, joint: &FrameJoint) -> io::Result<()> {
         let (frame, radius) = (self.times.len() - 1, THICKNESS * joint.outline.size());
         for (part, ends) in joint.outline.struts().enumerate() {
             let [start, end] = ends.map(|end| joint.in_world(end));
-            let subject = Subject::Strut { joint: joint.id(), part };
+            let subject = (world, Subject::Strut { joint: joint.id(), part });
             let index = *self.indices.entry(subject).or_insert_with(|| {
                 let (surface, scale) = self.surfaces.find(&Shape::cylinder(radius, 1.0));
                 let name = joint.outline.joint.name.clone();

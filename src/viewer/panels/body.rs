@@ -10,6 +10,9 @@ use super::{heading, shared_slider};
 use crate::BodyKind;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
+    if app.session.batch.is_some() {
+        return;
+    }
     let name = app.selected_name();
     let everyone = app.session.spread();
     let world = app.session.world();

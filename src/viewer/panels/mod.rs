@@ -107,9 +107,11 @@ fn run_controls(ui: &mut Ui, app: &mut App) {
 }
 
 fn other_controls(ui: &mut Ui, app: &mut App) {
-    settings::world(ui, app);
     let in_lesson = app.session.lesson.is_some();
-    fold(ui, "Solver", in_lesson, |ui| settings::solver(ui, app));
+    if app.session.batch.is_none() {
+        settings::world(ui, app);
+        fold(ui, "Solver", in_lesson, |ui| settings::solver(ui, app));
+    }
     fold(ui, "Picture", in_lesson, |ui| settings::picture(ui, app));
     fold(ui, "Save", in_lesson, |ui| scene::files(ui, app));
 }

@@ -16,7 +16,7 @@ const GAP: &str = "\u{a0}\u{a0}\u{a0}\u{a0}";
 
 pub fn over_picture(ui: &egui::Ui, painter: &Painter, picture: Rect, app: &mut App) {
     if app.viewport.show_legend {
-        legend::paint(painter, picture, &app.viewport.renderer.legend(app.session.world(), &app.viewport.view));
+        legend::paint(painter, picture, &app.session.legend(&mut app.viewport.renderer, &app.viewport.view));
     }
 
     let format = |colour| TextFormat::simple(FontId::proportional(13.0), colour);

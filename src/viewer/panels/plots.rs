@@ -29,8 +29,8 @@ pub fn counts(ui: &mut Ui, app: &App) {
     heading(ui, &format!("{:.2} s, step {}", world.time(), count(world.step_count())));
     if app.session.lesson.is_none() {
         let stats = world.stats();
-        let (bodies, awake, contacts) = (count(world.body_count()), count(stats.awake), count(stats.manifolds));
-        ui.label(format!("{bodies} bodies, {awake} awake, {contacts} contacts"));
+        let (bodies, awake, contacts) = (app.session.size(), count(stats.awake), count(stats.manifolds));
+        ui.label(format!("{bodies}, {awake} awake, {contacts} contacts"));
     }
     let pace = if app.clock.paused { "Paused".into() } else { format!("{:.2}× real time", app.clock.achieved()) };
     let device = world.gpu().map_or("the CPU reference".into(), |gpu| gpu.name());

@@ -80,7 +80,9 @@ pub fn transport(ui: &mut Ui, app: &mut App) {
         [(pause, Action::Pause), ("Step", Action::Step), ("Reset", Action::Reset), ("Frame", Action::Frame)],
     );
     ui.add(egui::Slider::new(&mut app.clock.speed, SPEEDS).logarithmic(true).max_decimals(2).text("× speed"));
-    buttons(ui, app, [("Throw a ball", Action::Throw), ("Drop boxes", Action::Drop)]);
+    if app.session.batch.is_none() {
+        buttons(ui, app, [("Throw a ball", Action::Throw), ("Drop boxes", Action::Drop)]);
+    }
 }
 
 pub fn files(ui: &mut Ui, app: &mut App) {

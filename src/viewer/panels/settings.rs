@@ -67,7 +67,7 @@ pub fn picture(ui: &mut Ui, app: &mut App) {
             ui.label("Top of the scale");
             for (label, factor) in [("÷ 2", 0.5), ("× 2", 2.0)] {
                 if ui.button(label).clicked() {
-                    let top = app.viewport.renderer.legend(app.session.world(), view).range.map_or(1.0, |[_, top]| top);
+                    let top = app.session.legend(&mut app.viewport.renderer, view).range.map_or(1.0, |[_, top]| top);
                     view.ramp_top = Some((top * factor).clamp(1e-9, 1e18));
                 }
             }

@@ -8,6 +8,7 @@ mod read;
 mod replies;
 mod saved;
 mod selection;
+mod shown;
 mod substeps;
 mod write;
 
@@ -19,7 +20,7 @@ pub(super) use saved::Past;
 pub use selection::Selection;
 
 use super::{Awaited, World, WorldBuilder};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, block_on};
 use crate::model::batch::{BatchCommand, Copies};
 use crate::model::command::{Command, Edits};
 use crate::model::limits::{MAX_BODIES, MAX_JOINTS, MAX_WORLDS};
@@ -124,17 +125,37 @@ impl Batch {
     /// As [`World::step`], for every world that has not failed. A world's failure is no error: see
     /// [`failures`](Self::failures).
     pub fn step(&mut self) -> Result<()> {
-        self.world.step()
+        block_on(self.step_async())
+    }
+
+    /// As [`step`](Self::step), without blocking the thread.
+    pub async fn step_async(&mut self) -> Result<()> {
+        self.world.step_async().await
+    }
+
+    /// As [`World::poll`].
+    pub fn poll(&mut self) -> Result<()> {
+        self.world.poll()
     }
 
     /// As [`World::wait`].
     pub fn wait(&mut self) -> Result<()> {
-        self.world.wait()
+        block_on(self.wait_async())
+    }
+
+    /// As [`World::wait_async`].
+    pub async fn wait_async(&mut self) -> Result<()> {
+        self.world.wait_async().await
     }
 
     /// As [`World::warm_up`].
     pub fn warm_up(&mut self) -> Result<()> {
-        self.world.warm_up()
+        block_on(self.warm_up_async(|_, _| ()))
+    }
+
+    /// As [`World::warm_up_async`].
+    pub async fn warm_up_async(&mut self, progress: impl FnMut(usize, usize)) -> Result<()> {
+        self.world.warm_up_async(progress).await
     }
 
     /// Puts these worlds back to their first poses and velocities, with no contact, force or failure. They keep their

@@ -63,7 +63,6 @@ impl Batch {
         for (joint, (worlds, descriptions)) in by_index(worlds, own_joints) {
             self.drive(worlds, joint, &descriptions, with_motors_of)?;
         }
-        self.wait()?;
 
         let mut states: Vec<_> = worlds.iter().map(|world| world.state.clone()).collect();
         self.world.stats.step = clock.steps;

@@ -102,6 +102,7 @@ impl Batch {
         })?;
         self.own_masses.extend(changed.iter().map(|&(at, _)| at).zip(masses.iter().copied()));
         self.own_bodies.extend(changed.iter().copied());
+        self.world.registry.revision += 1;
         self.check_substeps_for_masses(&changed);
         self.send(edits)
     }
@@ -132,6 +133,7 @@ impl Batch {
             Ok(())
         })?;
         self.own_bodies.extend(changed);
+        self.world.registry.revision += 1;
         self.add_variants(needed)?;
         self.send(edits)
     }

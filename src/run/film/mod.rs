@@ -1,21 +1,23 @@
 //! A run that draws pictures.
 
+mod cast;
+
 use std::path::PathBuf;
 
 use super::layer_files::{Layer, LayerFiles};
 use super::{Overlay, RunError, check_positive, warn_of_tuning};
+use crate::gpu::block_on;
 use crate::output::{self, Draft, extension_of};
 use crate::picture::{Animation, digits_for, encode_png, put_in_place};
-use crate::render::{Action, Camera, Legend, Renderer, View};
+use crate::render::{Camera, Grid, Legend, Renderer, Subject, View};
 use crate::scene::Simulation;
-use crate::{Backend, Error, Result, World};
+use crate::{Batch, Error, Result};
+use cast::{Cast, InGrid};
 
 /// A GIF's frames are about this far apart unless [`Film::every`] is given, s.
 const GIF_INTERVAL: f64 = 1.0 / 30.0;
 /// A minute at the default `dt`. A film that is meant to run until it is stopped must still begin.
 const MOST_REHEARSED: u64 = 3600;
-/// How often in a rehearsal the bodies are read.
-const MOMENTS_OBSERVED: u64 = 40;
 
 type LegendPainter = fn(Vec<u8>, [u32; 2], &Legend) -> Vec<u8>;
 
@@ -142,41 +144,72 @@ impl Film {
         renderer: &mut Renderer,
         simulation: &mut Simulation,
         overlay: &mut dyn Overlay,
+        go_on: impl FnMut(u64) -> bool,
+    ) -> Result<Footage, RunError> {
+        self.shoot(renderer, simulation, overlay, go_on)
+    }
+
+    /// As [`execute`](Self::execute), for a batch's worlds side by side. If the camera is to
+    /// [frame the action](Self::frame_action), the grid is [fitted](Grid::fit) to that too. A world that fails stands
+    /// still, and is warned of at the end.
+    pub fn execute_batch(
+        &self,
+        renderer: &mut Renderer,
+        batch: &mut Batch,
+        grid: &mut Grid,
+        go_on: impl FnMut(u64) -> bool,
+    ) -> Result<Footage, RunError> {
+        let footage = self.shoot(renderer, &mut InGrid { batch, grid }, &mut (), go_on)?;
+        if let [first, others @ ..] = &batch.failures()?[..] {
+            log::warn!("failed worlds stand still in the pictures, {} in all: {}", 1 + others.len(), first.error);
+        }
+        Ok(footage)
+    }
+
+    fn shoot(
+        &self,
+        renderer: &mut Renderer,
+        cast: &mut impl Cast,
+        overlay: &mut dyn Overlay,
         mut go_on: impl FnMut(u64) -> bool,
     ) -> Result<Footage, RunError> {
         check_positive("every", self.every)?;
-        let (first_step, dt) = (simulation.world().step_count(), simulation.world().settings().dt);
+        let (first_step, dt) = (cast.world().step_count(), cast.world().settings().dt);
         let every = self.every.unwrap_or(((GIF_INTERVAL / dt).round() as u64).max(1));
         let mut reel = self.new_reel(every, dt)?;
-        warn_of_tuning(simulation.world(), &mut None);
+        warn_of_tuning(cast.world(), &mut None);
 
         let (mut view, mut last_frame) = (self.view.clone(), None);
         let mut step_and_draw = || {
             if self.rehearsed_steps() > 0 {
-                self.aim(&mut view.camera, &self.rehearse(simulation, &mut go_on)?);
+                self.aim(
+                    &mut view.camera,
+                    cast.framing(self.view.camera, self.size, self.rehearsed_steps(), &mut go_on)?,
+                );
             }
             for done in 0.. {
-                overlay.observe(simulation.world_mut())?;
+                if let Subject::World(world) = cast.subject() {
+                    overlay.observe(world)?;
+                }
                 let is_last = done == self.steps || !go_on(self.rehearsed_steps() + done);
                 if is_last && self.is_still() && self.frames_action() {
-                    let mut action = Action::new(&view.camera);
-                    observe(&mut action, simulation)?;
-                    self.aim(&mut view.camera, &action);
+                    let framed = cast.framing(view.camera, self.size, 0, &mut go_on)?;
+                    self.aim(&mut view.camera, framed);
                 }
                 if is_last || (!self.is_still() && done.is_multiple_of(every)) {
                     overlay.prepare(renderer, &mut view, self.size);
-                    self.draw(renderer, simulation.world_mut(), &view, overlay, &mut reel)?;
+                    self.draw(renderer, cast, &view, overlay, &mut reel)?;
                     last_frame = Some(first_step + done);
                 }
                 if is_last {
                     break;
                 }
-                simulation.step()?;
+                cast.step()?;
             }
             Ok(())
         };
         let ended = step_and_draw();
-        let (frames, failed) = (reel.frames, |cause| RunError::during(cause, simulation.world(), first_step));
+        let (frames, failed) = (reel.frames, |cause| RunError::during(cause, cast.world(), first_step));
         match ended {
             Ok(()) => Ok(Footage { frames, files: reel.finish(false).map_err(failed)?, camera: view.camera }),
             Err(cause) => Err(failed(cause).saving(last_frame, || reel.finish(true))),
@@ -216,27 +249,8 @@ impl Film {
         Ok(Reel { animation, still: None, layers: layers.collect::<Result<_>>()?, frames: 0 })
     }
 
-    /// Runs repeat exactly, so the copy goes where the film will.
-    fn rehearse(&self, simulation: &mut Simulation, go_on: &mut impl FnMut(u64) -> bool) -> Result<Action> {
-        let builder = match simulation.world().gpu() {
-            Some(gpu) => World::builder().gpu(gpu.clone()),
-            None => World::builder().backend(Backend::Cpu),
-        };
-        let mut copy = Simulation::resume(&simulation.snapshot()?, builder)?;
-        let (mut action, steps) = (Action::new(&self.view.camera), self.rehearsed_steps());
-        observe(&mut action, &mut copy)?;
-        for done in (0..steps).take_while(|done| go_on(*done)) {
-            let is_due = (steps - 1 - done).is_multiple_of(steps.div_ceil(MOMENTS_OBSERVED));
-            // The film will fail at the same step, and report it once its frames up to there are drawn.
-            if copy.step().is_err() || (is_due && observe(&mut action, &mut copy).is_err()) {
-                break;
-            }
-        }
-        Ok(action)
-    }
-
-    fn aim(&self, camera: &mut Camera, action: &Action) {
-        let ([target, distance], framed) = (self.chooses, action.framing(*camera, self.size));
+    fn aim(&self, camera: &mut Camera, framed: Camera) {
+        let [target, distance] = self.chooses;
         let mut aimed = View::new(*camera);
         aimed.camera.target = if target { framed.target } else { camera.target };
         aimed.camera.distance = if distance { framed.distance } else { camera.distance };
@@ -249,20 +263,25 @@ impl Film {
     fn draw(
         &self,
         renderer: &mut Renderer,
-        world: &mut World,
+        cast: &mut impl Cast,
         view: &View,
         overlay: &mut dyn Overlay,
         reel: &mut Reel,
     ) -> Result<()> {
         if self.contacts {
-            renderer.set_contacts(&world.read_contacts()?.wait(world)?);
+            renderer.set_contacts(&cast.contacts()?);
         }
-        let mut pixels = overlay.paint(renderer.picture(world, view, self.size)?, view, self.size);
+        let mut pixels =
+            overlay.paint(block_on(renderer.picture_of(&mut cast.subject(), view, self.size))?, view, self.size);
         if let Some(paint) = self.paint_legend {
-            pixels = paint(pixels, self.size, &renderer.legend(world, view));
+            let legend = match cast.subject() {
+                Subject::World(world) => renderer.legend(world, view),
+                Subject::Grid(batch, grid) => renderer.grid_legend(batch, grid, view)?,
+            };
+            pixels = paint(pixels, self.size, &legend);
         }
         if !reel.layers.is_empty() {
-            let layers = renderer.layers(world, view, self.size)?;
+            let layers = block_on(renderer.layers_of(&mut cast.subject(), view, self.size))?;
             reel.layers.iter_mut().try_for_each(|files| files.add_frame(&layers))?;
         }
         match &mut reel.animation {
@@ -274,13 +293,6 @@ impl Film {
         reel.frames += 1;
         Ok(())
     }
-}
-
-fn observe(action: &mut Action, simulation: &mut Simulation) -> Result<()> {
-    if simulation.is_emitting() {
-        simulation.emitter_markers().for_each(|marker| action.include(&marker));
-    }
-    action.observe(simulation.world_mut())
 }
 
 /// The frames so far, whose files all appear together.
