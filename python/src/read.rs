@@ -1,6 +1,7 @@
 //! Reads state as flat tables. `tumble/_native.pyi` lists their columns.
 
 use tumble::glam::DVec3;
+use tumble::scene::{Column, Sample};
 use tumble::{BodyState, Contact, ContactEvent, EventKind, Joint, JointAxis, JointState, Motor, Ray, RayHit};
 
 use crate::calls::Outcome;
@@ -154,14 +155,22 @@ impl Subject {
         Ok(table(hits, hit_row))
     }
 
-    /// The columns' headings, and a row for each step.
+    /// The columns' headings, and for each step a row for each world.
     pub fn take_measurements(&mut self) -> Outcome<(Vec<String>, Vec<f64>)> {
-        let Self::Lone(lone) = self else { return Ok(Default::default()) };
+        let row = |it: Sample| [it.step as f64, it.time].into_iter().chain(it.values);
+        let headings = |columns: &[Column]| columns.iter().map(Column::heading).collect::<Vec<_>>();
+        let lone = match self {
+            Self::Lone(lone) => lone,
+            Self::Batch(batch) => {
+                batch.wait()?;
+                let rows = batch.take_samples()?.into_iter().flatten().flat_map(row).collect();
+                return Ok((headings(batch.columns()), rows));
+            }
+        };
         if let (Err(error), true) = (lone.gather_samples(), lone.samples.is_empty()) {
             return Err(error.into());
         }
-        let rows = lone.samples.drain(..).flat_map(|it| [it.step as f64, it.time].into_iter().chain(it.values));
-        Ok((lone.simulation.columns().iter().map(|column| column.heading()).collect(), rows.collect()))
+        Ok((headings(lone.simulation.columns()), lone.samples.drain(..).flat_map(row).collect()))
     }
 
     pub fn failures(&mut self) -> Outcome<Vec<(usize, String)>> {

@@ -57,7 +57,7 @@ impl Source {
         call(py, || {
             let builder = device::builder(backend)?;
             Ok(Worlds::new(match worlds.or(self.0.world_count()) {
-                Some(worlds) => Subject::Batch(Box::new(self.0.start_batch(builder, worlds)?)),
+                Some(worlds) => Subject::batch(self.0.start_batch(builder, worlds)?),
                 None => Subject::lone(self.0.start(builder)?),
             }))
         })

@@ -1,4 +1,4 @@
-//! What Python's `Worlds` steps: a batch, or a lone world with its emitters, events and measures.
+//! What Python's `Worlds` steps: a batch, or a lone world.
 
 use tumble::scene::{Sample, Simulation};
 use tumble::{Batch, BodyHandle, JointHandle, Result, Snapshot, World, WorldBuilder};
@@ -24,15 +24,18 @@ impl Subject {
         Self::Lone(Box::new(Lone { simulation, samples: Vec::new() }))
     }
 
+    pub fn batch(mut batch: Batch) -> Self {
+        batch.keep_samples();
+        Self::Batch(Box::new(batch))
+    }
+
     /// With `copies`, the snapshot must be of a lone world.
     pub fn restore(snapshot: &Snapshot, copies: Option<usize>, builder: WorldBuilder) -> Outcome<Self> {
         Ok(match (snapshot.world_count(), copies) {
-            (Some(_), None) => Self::Batch(Box::new(builder.restore_batch(snapshot)?)),
+            (Some(_), None) => Self::batch(builder.restore_batch(snapshot)?),
             (Some(_), Some(_)) => return Err(Failure::bad_input("the snapshot is of a batch: give the world to copy")),
             (None, None) => Self::lone(Simulation::resume(snapshot, builder)?),
-            (None, Some(worlds)) => {
-                Self::Batch(Box::new(Simulation::resume(snapshot, builder.clone())?.batch(builder, worlds)?))
-            }
+            (None, Some(worlds)) => Self::batch(Simulation::resume(snapshot, builder.clone())?.batch(builder, worlds)?),
         })
     }
 
@@ -64,11 +67,14 @@ impl Subject {
         }
     }
 
-    /// Each body's id and name, in order of id.
+    /// Each body's id and name, in order of id. In a batch, the slots beyond the scene's bodies follow, with no name.
     pub fn bodies(&self) -> Vec<(u64, String)> {
         let mut bodies: Vec<_> =
             self.common().bodies().map(|(handle, body)| (handle.id(), body.name.clone())).collect();
         bodies.sort_unstable();
+        if let Self::Batch(batch) = self {
+            bodies.extend((bodies.len()..batch.slot_count()).map(|slot| (slot as u64, String::new())));
+        }
         bodies
     }
 

@@ -88,6 +88,11 @@ impl Worlds {
         self.with(py, |subject| Ok(if let Subject::Batch(batch) = subject { Some(batch.world_count()) } else { None }))
     }
 
+    /// That of each world of a batch. A lone world has none.
+    fn slot_count(&self, py: Python<'_>) -> PyResult<usize> {
+        self.with(py, |subject| Ok(if let Subject::Batch(batch) = subject { batch.slot_count() } else { 0 }))
+    }
+
     fn adapter(&self, py: Python<'_>) -> PyResult<Option<String>> {
         self.with(py, |subject| Ok(subject.common().gpu().map(|gpu| gpu.name())))
     }

@@ -163,3 +163,10 @@ def test_measurements_cover_each_step_once(scene: tumble.Scene, backend: tumble.
     assert_allclose(measured["time"], measured["step"] * worlds.dt)
     assert_allclose(measured["floor.force_y"][:, -1], [-10 * GRAVITY], rtol=0.01)
     assert worlds.take_measurements()["floor.force_y"].shape == (1, 0)
+
+    batch = scene.build(3, backend=backend)
+    batch.step(10)
+    batch.run(5)
+    of_batch = batch.take_measurements()
+    assert_array_equal(of_batch["step"], measured["step"])
+    assert_array_equal(of_batch["floor.force_y"], np.repeat(measured["floor.force_y"], 3, axis=0))

@@ -113,8 +113,25 @@ def test_emitters_and_regions_change_a_lone_world(backend: tumble.Backend) -> No
     assert_array_equal(worlds.states(bodies=[3, -3]).position, worlds.states(bodies="drop").position[:, [2, 0]])
     with pytest.raises(tumble.SelectionError, match="ids from 1 to 3"):
         worlds.states(bodies=0)
-    with pytest.raises(tumble.InputError, match="emitter"):
-        scene.build(2, backend=backend)
+
+
+def test_a_batch_has_a_slot_for_each_body_that_any_world_has(backend: tumble.Backend) -> None:
+    scene = tumble.Scene()
+    scene.body(name="stone", shape=tumble.sphere(0.1), position=[0, -5, 0])
+    scene.emitter(name="drop", shape=tumble.sphere(0.1), rate=600, count=3, min=[-2, 9, -2], max=[2, 9, 2])
+    scene.region(max=[np.inf, -1, np.inf])
+    alone, worlds = scene.build(backend=backend), scene.build(2, backend=backend)
+    assert worlds.body_names == ("stone",)
+    alone.step(20)
+    worlds.step(20)
+    worlds.reset(1)
+    assert worlds.body_names == ("stone", "", "", "")
+    position = worlds.states().position
+    assert np.isnan(position[..., 0]).tolist() == [[True, False, False, False], [False, True, True, True]]
+    assert_array_equal(position[0, 1:], alone.states().position[0])
+    worlds.reset(0)
+    assert worlds.poses().shape == (2, 1, 7)
+    assert worlds.body_ids.tolist() == [0]
 
 
 @pytest.mark.parametrize(

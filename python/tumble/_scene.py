@@ -27,8 +27,8 @@ class Source(ABC):
     def build(self, worlds: int | None = None, *, backend: Backend = "auto") -> Worlds:
         """A batch of this many copies of the scene or snapshot. Without a number, a lone world or a saved batch.
 
-        Only a lone world can have emitters, regions, timed events, measures, keyframes and joints that break. Its
-        arrays have a world axis too, of length 1. `"auto"` is a hardware GPU if there is one, and else the CPU.
+        A lone world's arrays have a world axis too, of length 1. `"auto"` is a hardware GPU if there is one, and else
+        the CPU.
         """
         source, count = self._open(), whole("worlds", worlds)
         return Worlds(self._name, lambda chosen: source.build(count, chosen), backend)

@@ -111,7 +111,11 @@ class Worlds:
 
     @property
     def body_ids(self) -> NDArray[np.int64]:
-        """The ids along an array's body axis. They are 0, 1, 2, ... unless a lone world has removed bodies."""
+        """The ids along an array's body axis. They are 0, 1, 2, ... unless a lone world has removed bodies.
+
+        In a batch they number slots. The scene's bodies have the first, and emitters add more. A slot in which a
+        world has no body reads as NaN.
+        """
         return self._roster("bodies").ids
 
     @property
@@ -130,8 +134,9 @@ class Worlds:
         return self._roster("joints").names
 
     def _roster(self, things: Literal["bodies", "joints"]) -> Roster:
-        # Only the steps of a lone world add or remove anything.
-        age = 0 if self._start_again is None else self.step_count
+        # A batch's joints never change, and its bodies' slots only in number.
+        slots = self._native.slot_count() if things == "bodies" else 0
+        age = slots if self._start_again is None else self.step_count
         known = self._rosters.get(things)
         if known is None or known[0] != age:
             entries = self._native.bodies() if things == "bodies" else self._native.joints()
@@ -211,14 +216,14 @@ class Worlds:
     def take_measurements(self) -> dict[str, NDArray[Any]]:
         """What the scene's measures read in each step since the last call.
 
-        `step` and `time` have the shape (steps,), and each column, such as `floor.force_y`, has (1, steps).
+        `step` and `time` have the shape (steps,), and each column, such as `floor.force_y`, has (worlds, steps).
         """
         headings, table = self._native.take_measurements()
         if not headings:
-            raise InputError("the scene measures nothing: add a measure, and build it as a lone world")
-        step, time, *columns = read_only(table).reshape(-1, 2 + len(headings)).T
-        measured = {heading: column[None] for heading, column in zip(headings, columns, strict=True)}
-        return {"step": read_only(step.astype(np.int64)), "time": time, **measured}
+            raise InputError("the scene measures nothing: add a measure")
+        step, time, *columns = read_only(table).reshape(-1, len(self), 2 + len(headings)).T
+        measured = dict(zip(headings, columns, strict=True))
+        return {"step": read_only(step[0].astype(np.int64)), "time": time[0], **measured}
 
     def cast_rays(
         self,

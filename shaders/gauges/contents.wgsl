@@ -22,10 +22,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let motion = motions[slot];
     let mass = 1.0 / properties[slot].inverse_mass;
-    let radius = ball_radii[slot];
-    for (var region = 0u; region + 1u < arrayLength(&listed_regions); region++) {
+    let radius = ball_radii[slot % (arrayLength(&ball_radii) - 1u)];
+    let regions = arrayLength(&listed_regions) - 1u;
+    for (var region = 0u; region < regions; region++) {
         let corners = corners_from(listed_regions[region], motion.cell, motion.offset);
-        let first = stripe_of(region, slot) * CONTENT_SUMS;
+        let first = stripe_of(world_of(slot) * regions + region, slot) * CONTENT_SUMS;
         add_exactly(first + 2u, radius * radius * radius * share_of_ball(corners, radius));
         if max3(corners[0]) <= 0.0 && min3(corners[1]) > 0.0 {
             add_exactly(first, 1.0);

@@ -1,12 +1,12 @@
 // Adds each manifold's impulse in this internal step to the sums of its gauged bodies, and of its triangle.
-//#use runtime/launch narrowphase/key events/step_impulse gauges/sum
-//#read pass_index counters gauged_bodies
+//#use runtime/launch narrowphase/key events/step_impulse gauges/sum gauges/world
+//#read pass_index gauged_bodies
 //#write gauged_impulses
 
-// The body's index among the gauged ones, or NONE.
+// The index among the gauged ones of the body in this slot of any world, or NONE.
 fn find_gauged(slot: u32) -> u32 {
     var low = 0u;
-    var high = counters.gauged_bodies;
+    var high = atomicLoad(&counters.gauged_bodies);
     while high - low > 1u {
         let middle = (low + high) / 2u;
         if gauged_bodies[middle].slot <= slot {
@@ -28,19 +28,20 @@ fn couple(index: u32, flags: u32, own: Footprint, normal_impulse: f32) -> vec3f 
 
 fn add_contact(index: u32, flags: u32, gauged: vec2u, impulse: vec3f) {
     let own = manifold_footprint(index, flags);
+    let world_first = first_sum_of(manifold_bodies(index).x);
     let normal_impulse = dot(impulse, own.normal);
     let turning = couple(index, flags, own, normal_impulse);
     if gauged.x != NONE {
         let body = gauged_bodies[gauged.x];
-        add_vector(body.first_sum, -impulse);
-        add_vector(body.first_sum + 3u, -cross(own.arm_a, impulse) - turning);
+        add_vector(world_first + body.first_sum, -impulse);
+        add_vector(world_first + body.first_sum + 3u, -cross(own.arm_a, impulse) - turning);
         let triangle = manifold_key(index).z;
         if triangle < body.triangles {
-            add_exactly(body.first_triangle_sum + triangle, normal_impulse);
+            add_exactly(world_first + body.first_triangle_sum + triangle, normal_impulse);
         }
     }
     if gauged.y != NONE {
-        let first = gauged_bodies[gauged.y].first_sum;
+        let first = world_first + gauged_bodies[gauged.y].first_sum;
         add_vector(first, impulse);
         add_vector(first + 3u, cross(own.arm_b, impulse) + turning);
     }
@@ -57,11 +58,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let flags = manifold_flags(index);
     if is_solid(flags) {
         let slots = manifold_bodies(index);
-        let gauged = vec2u(find_gauged(slots.x), find_gauged(slots.y));
-        if all(gauged == vec2u(NONE)) {
+        let gauged = vec2u(find_gauged(slot_in_world(slots.x)), find_gauged(slot_in_world(slots.y)));
+        if all(gauged == vec2u(NONE)) || keeps_sums(slots.x) || (!is_in_step() && is_at_start(slots.x)) {
             return;
         }
-        total = step_impulse(index, params.substeps_so_far);
+        total = step_impulse(index, select(last_substeps_so_far(slots.x), params.substeps_so_far, is_in_step()));
         let earlier = gauged_impulses[launch.first + index].impulse;
         add_contact(index, flags, gauged, total - select(earlier, vec3f(0.0), pass_index.value == GAUGE_AFRESH));
     }

@@ -1,5 +1,5 @@
 // A measured region as one body sees it.
-//#use common/body
+//#use common/body worlds/index
 
 // From the body's centre of mass to the least and to the greatest corner.
 fn corners_from(region: GaugedRegion, cell: vec3i, offset: vec3f) -> mat2x3f {
@@ -8,5 +8,5 @@ fn corners_from(region: GaugedRegion, cell: vec3i, offset: vec3f) -> mat2x3f {
 
 // The stripe of that region's sums which the body adds to, counted over all regions.
 fn stripe_of(region: u32, slot: u32) -> u32 {
-    return region * REGION_STRIPES + slot % REGION_STRIPES;
+    return region * REGION_STRIPES + slot_in_world(slot) % REGION_STRIPES;
 }

@@ -1,5 +1,5 @@
 // Replaces the lists of gauged bodies and regions.
-//#use runtime/host_list
+//#use runtime/host_list worlds/index
 //#read listed_bodies listed_regions
 //#write gauged_bodies gauged_regions
 
@@ -11,6 +11,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if index == 0u {
         atomicStore(&counters.gauged_bodies, bodies);
         atomicStore(&counters.gauged_regions, regions);
+        // A dormant batch's steps sum nothing.
+        if is_batch() {
+            atomicStore(&counters.quiet_steps, 0u);
+        }
     }
     if index < bodies {
         gauged_bodies[index] = listed_bodies[index];

@@ -26,6 +26,11 @@ fn cull(key: vec3u, a: WorldCollider, b: WorldCollider, pair: Pair) -> bool {
     }
     if link != 0u {
         directory[link - 1u].is_near = 1u;
+        // Before its world was reset, these colliders may have been those of other bodies.
+        if is_at_start(a.body) {
+            keys[link - 1u].body_a = a.body;
+            keys[link - 1u].body_b = b.body;
+        }
     }
     return link == 0u;
 }

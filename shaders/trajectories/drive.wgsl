@@ -1,4 +1,5 @@
 // Gives each body that has a trajectory its velocities for the internal step that is about to open.
+//#use worlds/rounds
 //#read command driven_velocities
 //#write motions
 //#atomic counters
@@ -11,6 +12,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let driven = driven_velocities[index];
+    if is_batch() && !is_due_in_round(world_of(driven.slot)) {
+        return;
+    }
     motions[driven.slot].velocity = driven.linear;
     motions[driven.slot].angular_velocity = driven.angular;
     if any(driven.linear != vec3f(0.0)) || any(driven.angular != vec3f(0.0)) {

@@ -9,7 +9,11 @@ fn world_of(body: u32) -> u32 {
     return body / params.world_bodies;
 }
 
+fn slot_in_world(body: u32) -> u32 {
+    return body % params.world_bodies;
+}
+
 // A world's first body does what must be done once for the world.
 fn leads_its_world(body: u32) -> bool {
-    return body % params.world_bodies == 0u;
+    return slot_in_world(body) == 0u;
 }

@@ -22,8 +22,8 @@ fn set_world_kept(world: u32, field: u32, value: u32) {
     atomicStore(&counters.tail[kept_word(world, field)], value);
 }
 
-fn world_variant(world: u32) -> u32 {
-    return atomicLoad(&counters.tail[params.worlds * (WORLD_SCRATCH_WORDS + WORLD_KEPT_WORDS) + world]);
+fn cohort_word(world: u32) -> u32 {
+    return params.worlds * (WORLD_SCRATCH_WORDS + WORLD_KEPT_WORDS) + world;
 }
 
 // Returns whether the field was lower. Reading first spares most invocations a contended write.

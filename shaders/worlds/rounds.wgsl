@@ -1,18 +1,25 @@
 // Keeps each world of a batch at its own level of refinement. src/step/worlds/mod.rs explains the rounds.
 //#use worlds/record
 
+fn world_level(world: u32) -> u32 {
+    return (world_kept(world, WORLD_COUNTDOWN) + LEVEL_HOLD - 1u) / LEVEL_HOLD;
+}
+
+fn is_due_in_round(world: u32) -> bool {
+    let is_in_cohort = params.cohort == NONE || params.cohort == atomicLoad(&counters.tail[cohort_word(world)]);
+    return is_in_cohort && !has_failed(world) && world_level(world) == params.level && world_kept(world, WORLD_TICK) == params.tick;
+}
+
 // Returns whether the body's world is due in this round.
 fn open_round(body: u32) -> bool {
     let world = world_of(body);
-    let level = (world_kept(world, WORLD_COUNTDOWN) + LEVEL_HOLD - 1u) / LEVEL_HOLD;
-    let is_sound = !has_failed(world);
-    let is_own_round = level == params.level && world_variant(world) == params.variant;
-    let is_due = is_sound && is_own_round && world_kept(world, WORLD_TICK) == params.tick;
+    let is_due = is_due_in_round(world);
     if leads_its_world(body) {
         atomicStore(&counters.tail[scratch_word(world, WORLD_IS_DUE)], u32(is_due));
-        // A dormant batch's countdowns would stand still, so it must not become dormant while any world is refined.
-        // Nor may the quiet rounds of some variants make it skip those of another.
-        if is_sound && level + params.level + params.has_other_variants > 0u && atomicLoad(&counters.any_active) == 0u {
+        // A dormant batch's countdowns would stand still, so it must not become dormant while any world is refined. Nor
+        // may it while there are cohorts, since this one's rest says nothing of the others.
+        let stays_active = world_level(world) + params.level > 0u || params.cohort != NONE;
+        if stays_active && !has_failed(world) && atomicLoad(&counters.any_active) == 0u {
             atomicStore(&counters.any_active, 1u);
         }
     }

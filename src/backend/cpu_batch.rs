@@ -11,14 +11,17 @@ use crate::model::batch::{BatchCommand, Copies, Stoppage, WorldState};
 use crate::model::command::{
     Command, ContactReport, Edits, Fault, Hit, InternalReport, Query, Reply, StepPlan, StepReport,
 };
+use crate::model::gauge::{GaugeList, GaugeQuery, GaugeReply};
 use crate::model::state::{Dynamics, Motion};
-use crate::model::variant::{Variant, Variants};
+use crate::model::variant::Variant;
+use crate::step::gauges;
 
 pub struct CpuBatch {
     copies: Copies,
     worlds: Vec<Member>,
     /// What a reset goes back to.
     start: Dynamics,
+    gauges: GaugeList,
     has_had_failure: bool,
 }
 
@@ -34,6 +37,13 @@ impl Member {
     fn ask(&mut self, query: Query) -> Option<Reply> {
         self.stoppage.is_none().then(|| self.reference.run(Command::Query(query)).ok())?
     }
+
+    fn replace_gauges(&mut self, list: &GaugeList) {
+        if self.stoppage.is_some() {
+            self.reference.state.contacts = Default::default();
+        }
+        gauges::cpu::replace(&mut self.reference.state, list.clone());
+    }
 }
 
 impl CpuBatch {
@@ -44,12 +54,23 @@ impl CpuBatch {
             unreachable!("each query has its own kind of reply")
         };
         let worlds = vec![Member { reference, stoppage: None, variant: Variant::default() }; copies.worlds as usize];
-        Ok(Self { copies, worlds, start, has_had_failure: false })
+        Ok(Self { copies, worlds, start, gauges: GaugeList::default(), has_had_failure: false })
     }
 
     pub fn run(&mut self, command: Command) -> Result<Reply, Fault> {
         match command {
-            Command::Step(plan) => return self.step(plan).map(Reply::Stepped),
+            Command::Step(plan) => return self.step(|_| plan).map(Reply::Stepped),
+            Command::Batch(BatchCommand::Step(plans)) => return self.step(|world| plans[world]).map(Reply::Stepped),
+            Command::Gauges(list) => {
+                self.worlds.iter_mut().for_each(|member| member.replace_gauges(&list));
+                self.gauges = list;
+            }
+            Command::Batch(BatchCommand::Widen(copies, worlds)) => {
+                self.copies = copies;
+                for (member, edits) in self.worlds.iter_mut().zip(worlds) {
+                    member.reference.run(Command::Edit(edits))?;
+                }
+            }
             Command::Query(query) => return Ok(self.answer(query)),
             Command::Batch(BatchCommand::Edit(worlds)) => {
                 for (world, edits) in worlds {
@@ -61,6 +82,7 @@ impl CpuBatch {
                     let member = &mut self.worlds[world as usize];
                     member.reference.load(self.start.clone(), 0.0);
                     member.stoppage = None;
+                    member.replace_gauges(&self.gauges);
                 }
             }
             Command::Batch(BatchCommand::SetVariants(variants)) => {
@@ -73,20 +95,21 @@ impl CpuBatch {
                     member.stoppage = stoppage;
                 }
             }
-            Command::Batch(BatchCommand::Fill(..)) | Command::Edit(_) | Command::Gauges(_) => {
+            Command::Batch(BatchCommand::Fill(..)) | Command::Edit(_) => {
                 unreachable!("a batch is filled once, and then edited by world")
             }
         }
         Ok(Reply::Edited)
     }
 
-    fn step(&mut self, plan: StepPlan) -> Result<StepReport, Fault> {
+    fn step(&mut self, plan_of: impl Fn(usize) -> StepPlan + Sync) -> Result<StepReport, Fault> {
         let (bodies, began) = (self.copies.bodies, self.worlds[0].reference.profile.then(Instant::now));
         let step = |(world, member): (usize, &mut Member)| {
             if member.stoppage.is_some() {
                 return Ok(StepReport::default());
             }
-            let plan = StepPlan { uses: member.variant.added_to(plan.uses), variants: Variants::default(), ..plan };
+            let plan = plan_of(world);
+            let plan = StepPlan { uses: member.variant.added_to(plan.uses), ..plan };
             let (slot, is_crowded) = match member.reference.step_in_pool(plan) {
                 Err(Fault::Crowded(slot)) => (slot, true),
                 Err(Fault::NonFinite(slot)) => (slot, false),
@@ -100,6 +123,7 @@ impl CpuBatch {
         let mut all = StepReport::default();
         for (world, report) in (0..).zip(reports) {
             self.has_had_failure |= report.has_had_failure;
+            all.broken_joints.extend(report.broken_joints.iter().map(|slot| world * self.copies.joints + slot));
             add_report(&mut all, report, world * bodies);
         }
         all.has_had_failure = self.has_had_failure;
@@ -161,13 +185,39 @@ impl CpuBatch {
                 };
                 Reply::WorldStates(self.worlds.iter_mut().map(state).collect())
             }
-            Query::Gauges(_) | Query::Zones(_) | Query::Dynamics => unreachable!("a batch does not ask that"),
+            Query::Gauges(query) => Reply::Gauges(self.measure(&query)),
+            Query::Zones(zones) => {
+                let mut all = Vec::new();
+                for (world, member) in (0..).zip(&mut self.worlds) {
+                    if let Some(Reply::Sightings(own)) = member.ask(Query::Zones(zones.clone())) {
+                        all.extend(own.into_iter().map(|(slot, at, turn)| (world * copies.bodies + slot, at, turn)));
+                    }
+                }
+                Reply::Sightings(all)
+            }
+            Query::Dynamics => unreachable!("a batch asks for its worlds' states instead"),
+        }
+    }
+
+    fn measure(&self, query: &GaugeQuery) -> GaugeReply {
+        let (state, each) = (|world: u32| &self.worlds[world as usize].reference.state, self.gauges.sum_count);
+        let sums = query.sums.iter().cloned().flatten();
+        let contents = (0..self.copies.worlds).filter(|_| !query.regions.is_empty()).flat_map(|world| {
+            let radii = &query.radii[(world * self.copies.bodies) as usize % query.radii.len()..];
+            gauges::cpu::contents(state(world), &query.regions, radii)
+        });
+        GaugeReply {
+            sums: sums.map(|index| state(index / each).gauges.sums[(index % each) as usize]).collect(),
+            centres: query.centres.iter().map(|&slot| self.motion(slot).position.point()).collect(),
+            contents: contents.collect(),
         }
     }
 
     fn pose(&self, body: u32) -> [f32; 7] {
         let (world, slot) = self.copies.locate(body);
-        let (properties, motion) = self.worlds[world as usize].reference.state.bodies.get(slot);
+        let bodies = &self.worlds[world as usize].reference.state.bodies;
+        let Some(Some(properties)) = bodies.properties.get(slot as usize) else { return [f32::NAN; 7] };
+        let motion = &bodies.motions[slot as usize];
         let (at, turn) = (motion.position.point() - motion.rotation * properties.centre, motion.rotation);
         [at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w].map(|number| number as f32)
     }

@@ -23,6 +23,8 @@ pub enum Engine {
     Cpu(Box<Reference>, VecDeque<Reply>),
     /// What the CPU backend becomes when it is filled as a batch.
     CpuBatch(Box<CpuBatch>, VecDeque<Reply>),
+    /// That of one world of a batch, which takes its edits and plans from it and sends them itself.
+    Absent,
 }
 
 impl Engine {
@@ -44,6 +46,7 @@ impl Engine {
             }
             (Self::Cpu(reference, replies), command) => reference.run(command).map(|reply| replies.push_back(reply)),
             (Self::CpuBatch(batch, replies), command) => batch.run(command).map(|reply| replies.push_back(reply)),
+            (Self::Absent, _) => unreachable!("a batch sends its worlds' commands"),
         }
     }
 
@@ -62,6 +65,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.next_reply(),
             Self::Cpu(_, replies) | Self::CpuBatch(_, replies) => replies.pop_front(),
+            Self::Absent => None,
         }
     }
 
@@ -71,7 +75,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.load(&dynamics, substeps_so_far)?,
             Self::Cpu(reference, _) => reference.load(dynamics, substeps_so_far),
-            Self::CpuBatch(..) => unreachable!("only an empty world is loaded"),
+            Self::CpuBatch(..) | Self::Absent => unreachable!("only an empty world is loaded"),
         }
         Ok(())
     }

@@ -48,6 +48,8 @@ struct Frame<'a> {
 struct Unseen {
     body: u64,
     joint: u64,
+    /// For a world of a batch, the generation that those ids are of.
+    generation: u64,
 }
 
 impl<'a> Frame<'a> {
@@ -86,6 +88,11 @@ trait Format: Send + Sync {
 
     fn holds_joints(&self) -> bool {
         true
+    }
+
+    /// Whether it describes a body only once, and takes its id for the same body in every later frame.
+    fn follows_ids(&self) -> bool {
+        false
     }
 
     /// Everything that the export occupies if it is given this path.
@@ -159,16 +166,29 @@ impl Exports {
         let states = batch.states_by_world(&worlds)?;
         let joints =
             if self.holds_joints() { batch.joint_states_by_world(&worlds)? } else { vec![Vec::new(); worlds.len()] };
+        self.check_ids_hold(batch)?;
         self.unseen.resize(worlds.len(), Unseen::default());
-        let (batch, step) = (&*batch, batch.common().step_count());
+        (0..).zip(&mut self.unseen).for_each(|(world, unseen)| unseen.generation = batch.generation(world));
+        let (batch, step, time) = (&*batch, batch.common().step_count(), batch.common().time());
         let frames =
             (0..).zip(states.iter().zip(&joints)).zip(&mut self.unseen).map(|((world, (states, joints)), unseen)| {
                 let frame =
                     Frame::new(batch.describer(world), (states, joints), |body| batch.own_body(world, body), unseen)?;
-                Ok(Frame { world: Some(world), step, ..frame })
+                Ok(Frame { world: Some(world), step, time, ..frame })
             });
         let frames = frames.collect::<Result<Vec<_>>>()?;
         self.write(batch.common(), &frames)
+    }
+
+    fn check_ids_hold(&self, batch: &Batch) -> Result<()> {
+        let reborn = (0..).zip(&self.unseen).find(|(world, unseen)| unseen.generation != batch.generation(*world));
+        let follower = self.files.iter().find(|(_, format)| format.follows_ids());
+        let Some(((world, _), (path, _))) = reborn.zip(follower) else { return Ok(()) };
+        let problem = format!(
+            "follows bodies by id, and world {world} has been reset since bodies came or went: write .csv or .pvd, or \
+             start a new file"
+        );
+        Err(Error::file(path, None, problem))
     }
 
     fn holds_joints(&self) -> bool {

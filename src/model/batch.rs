@@ -14,6 +14,8 @@ pub struct Copies {
     pub bodies: u32,
     pub colliders: u32,
     pub joints: u32,
+    /// Whether each world has bodies, trajectories and a plan of its own. Some of its slots may then be free.
+    pub may_diverge: bool,
 }
 
 /// Edits name the slots of their own world. Queries and replies name those of the whole batch.
@@ -28,6 +30,10 @@ pub enum BatchCommand {
     SetVariants(Vec<Variant>),
     /// Replaces all that steps change, in every world. The plan is that of any step. No step may be unconfirmed.
     Load(Vec<WorldState>, StepPlan),
+    /// These two are for worlds that may diverge, and have an entry for each. The plans share their `dt` and `number`.
+    Step(Vec<StepPlan>),
+    /// Gives the worlds more slots. The edits cover all of those, and a `Load` must follow.
+    Widen(Copies, Vec<Edits>),
 }
 
 /// All that steps change in one world.
@@ -73,7 +79,7 @@ impl Copies {
         all
     }
 
-    /// Every world's motions, manifolds and joints, as those of the whole batch.
+    /// Every world's motions, manifolds and joints, as those of the whole batch. Each must have all its slots.
     pub fn join(self, worlds: &[WorldState]) -> Dynamics {
         let mut all = Dynamics::default();
         for (world, WorldState { dynamics: own, .. }) in (0..).zip(worlds) {

@@ -9,7 +9,7 @@ use super::gauge::{GaugeList, GaugeQuery, GaugeReply};
 use super::joint::state::{JointMotion, PlannedJoint};
 use super::state::{BodyProperties, Dynamics, Motion, Position};
 use super::surface::{PairFrictions, Surface};
-use super::variant::{Variant, Variants};
+use super::variant::Variants;
 use super::{Error, Groups, Ray};
 
 pub enum Command {
@@ -33,6 +33,20 @@ pub struct Edits {
     /// Each of these two replaces all that went before.
     pub courses: Option<Courses>,
     pub pair_frictions: Option<PairFrictions>,
+}
+
+impl Edits {
+    /// Frees each of the first so many slots of bodies, and of colliders, that it does not edit yet.
+    pub fn free_others(&mut self, [bodies, colliders]: [u32; 2]) {
+        let others = |count: u32, mut edited: Vec<u32>| {
+            edited.sort_unstable();
+            (0..count).filter(move |slot| edited.binary_search(slot).is_err())
+        };
+        let bodies = others(bodies, self.bodies.iter().map(|edit| edit.slot).collect());
+        self.bodies.extend(bodies.map(|slot| BodyEdit { slot, ..BodyEdit::default() }));
+        let colliders = others(colliders, self.colliders.iter().map(|&(slot, _)| slot).collect());
+        self.colliders.extend(colliders.map(|slot| (slot, None)));
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -93,7 +107,7 @@ impl Pushes {
 }
 
 /// One step, as the world asks for it. A backend cuts it into [internal steps](crate::step::pacing).
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct StepPlan {
     pub gravity: DVec3,
     pub dt: f64,
@@ -116,6 +130,19 @@ pub struct StepPlan {
     pub uses: Uses,
     /// Those of a batch's worlds.
     pub variants: Variants,
+    /// Only the GPU backend sets these two, for a batch. The first is the `base_steps` and `substeps` of the step before,
+    /// if they were others.
+    pub last_cut: Option<[u32; 2]>,
+    pub cohort: Option<Cohort>,
+}
+
+/// Those of a batch's worlds that have the same plan for a step, when others have another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cohort {
+    pub index: u32,
+    /// Whether it begins, and whether it ends, the batch's step.
+    pub is_first: bool,
+    pub is_last: bool,
 }
 
 /// One internal step, which is what the stages call a step.
@@ -133,9 +160,8 @@ pub struct StepParams {
     /// The highest level that is planned for its base step. It is `level`, unless this is a
     /// [round](crate::step::worlds) of a batch.
     pub top_level: u32,
-    /// That of the worlds which the round is for, and those of all the worlds.
-    pub variant: Variant,
-    pub variants: Variants,
+    /// The only worlds of a batch that take it.
+    pub cohort: Option<Cohort>,
     /// The length of substep that sets the contacts' stiffness, s. It does not depend on the level.
     pub nominal_substep: f64,
     /// As in [`StepPlan`], as are the four fields below.
@@ -164,12 +190,12 @@ impl StepParams {
 
     /// Whether the world's step has other internal steps than this.
     pub fn is_split(&self) -> bool {
-        !(self.is_first && self.is_last) || self.top_level > 0 || self.variants.are_several()
+        !(self.is_first && self.is_last) || self.top_level > 0 || self.cohort.is_some()
     }
 
     /// Whether no internal step follows in this step, in any world.
     pub fn ends_step(&self) -> bool {
-        self.is_last && self.level >= self.top_level && self.variants.after(self.variant).is_none()
+        self.is_last && self.level >= self.top_level && self.cohort.is_none_or(|cohort| cohort.is_last)
     }
 }
 
@@ -227,7 +253,7 @@ pub enum Query {
 }
 
 /// A box along the world's axes, or all that is outside it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Zone {
     pub min: DVec3,
     pub max: DVec3,
@@ -248,7 +274,7 @@ pub enum Reply {
     #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     Sightings(Vec<(u32, Position, DQuat)>),
     Dynamics(Dynamics),
-    /// The position of each shape's origin, and its rotation.
+    /// The position of each shape's origin, and its rotation. Those of a free slot are NaN.
     Poses(Vec<[f32; 7]>),
     /// In order of world.
     Stoppages(Vec<Stoppage>),

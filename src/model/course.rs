@@ -17,6 +17,8 @@ pub struct Course {
     shake: Option<Shake>,
     /// The body's own, which are zero if it has keyframes.
     velocities: (DVec3, DVec3),
+    /// What [`velocities`](Self::velocities) adds to its time, s.
+    head_start: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +44,14 @@ impl Course {
             waypoints: if trajectory.keyframes.is_empty() { [own].into() } else { filled.collect() },
             shake: trajectory.shake,
             velocities: (body.velocity, body.angular_velocity),
+            head_start: 0.0,
         })
+    }
+
+    /// For a step of a batch, whose times count from its own start. The body's world begins at `first_slot`, and its
+    /// clock shows `time`.
+    pub fn in_batch(&self, first_slot: u32, time: f64) -> Self {
+        Self { slot: first_slot + self.slot, head_start: time, ..self.clone() }
     }
 
     /// By the keyframes and the shake.
@@ -58,6 +67,7 @@ impl Course {
 
     /// The constant linear and angular velocities that keep the body on course from `time` until `dt` later.
     pub fn velocities(&self, time: f64, dt: f64) -> (DVec3, DVec3) {
+        let time = self.head_start + time;
         let (start, end) = (self.pose(time), self.pose(time + dt));
         (self.velocities.0 + (end.0 - start.0) / dt, self.velocities.1 + shortest_turn(start.1, end.1) / dt)
     }

@@ -95,20 +95,31 @@ pub struct GaugedBody {
 
 #[derive(Clone, Default)]
 pub struct GaugeQuery {
-    /// Of the last step's sums.
+    /// Of the last step's sums. In a batch, one world's follow another's.
     pub sums: Vec<Range<u32>>,
     /// The slots whose centres of mass are wanted.
     pub centres: Vec<u32>,
     /// Those whose contents are wanted.
     pub regions: Vec<[DVec3; 2]>,
-    /// By slot, the radius of a ball with the body's volume. It is empty if there is no region.
+    /// By slot, the radius of a ball with the body's volume. It is empty if there is no region. If a batch's worlds have
+    /// the same, it holds those of one.
     pub radii: Arc<Vec<f64>>,
+}
+
+impl GaugeQuery {
+    /// Joins them to the last range if they follow it, since each range is a copy on the device.
+    pub fn add_sums(&mut self, sums: Range<u32>) {
+        match self.sums.last_mut() {
+            Some(last) if last.end == sums.start => last.end = sums.end,
+            _ => self.sums.push(sums),
+        }
+    }
 }
 
 pub struct GaugeReply {
     /// Those of the query's ranges, end to end.
     pub sums: Vec<f64>,
     pub centres: Vec<DVec3>,
-    /// See [`CONTENT_SUMS`](crate::step::gauges::CONTENT_SUMS).
+    /// See [`CONTENT_SUMS`](crate::step::gauges::CONTENT_SUMS). In a batch, those of every world.
     pub contents: Vec<f64>,
 }

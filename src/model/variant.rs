@@ -5,7 +5,7 @@ use super::command::Uses;
 
 /// What the materials that were written to one world of a batch have added to the scene's [`Uses`]. A lone world would
 /// switch to other contact kernels for those, which may round differently. So such a world is stepped by those kernels too,
-/// in [rounds](crate::step::worlds) of its own, and the other worlds keep theirs.
+/// in a [cohort](crate::step::worlds) of its like, and the other worlds keep theirs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Variant(u8);
 
@@ -60,17 +60,5 @@ impl Variants {
     /// In order.
     pub fn iter(self) -> impl Iterator<Item = Variant> {
         (0..Variant::COUNT).filter(move |bits| self.0.max(1) & 1 << bits != 0).map(Variant)
-    }
-
-    pub fn first(self) -> Variant {
-        self.iter().next().unwrap_or_default()
-    }
-
-    pub fn after(self, variant: Variant) -> Option<Variant> {
-        self.iter().find(|later| later.0 > variant.0)
-    }
-
-    pub fn are_several(self) -> bool {
-        self.0.count_ones() > 1
     }
 }

@@ -48,7 +48,8 @@ impl Grid {
             return Err(Error::invalid("worlds", format!("include {} twice: name each once in a picture", twice[0])));
         }
         let first = worlds.first().ok_or_else(|| Error::invalid("worlds", "are none: choose at least one to draw"))?;
-        let contents: Vec<Body> = batch.describer(*first).bodies().map(|(_, body)| body.clone()).collect();
+        let contents: Vec<Body> =
+            batch.describer(*first).bodies().map(|(_, body)| body.clone()).chain(batch.markers()).collect();
         let footprint = footprint_of(&contents, batch);
         Ok(Self { worlds, contents, spacing: footprint.spacing(), footprint, is_spacing_given: false })
     }

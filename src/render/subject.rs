@@ -21,7 +21,10 @@ impl Subject<'_> {
                 world.flush()?;
                 world.wait_async().await
             }
-            Self::Grid(batch, _) => batch.wait_async().await,
+            Self::Grid(batch, _) => {
+                batch.flush()?;
+                batch.wait_async().await
+            }
         }
     }
 }

@@ -1,55 +1,36 @@
 //! The run loop for a batch of worlds.
 
 use super::rest::RestWatch;
-use super::simulate::Clock;
+use super::simulate::{Clock, Running, warn_of_late_bodies};
 use super::{Overview, Run, RunError, Summary, warn_of_tuning};
-use crate::export::Exports;
 use crate::output::{self, Draft};
-use crate::{Batch, Error, Result};
+use crate::{Batch, Result};
 
 /// Asking which worlds have failed waits for the device, so it is done only at every so many steps.
 const STEPS_BETWEEN_CHECKS: u64 = 256;
 
 impl Run {
-    /// As [`execute`](Self::execute), for every world of a batch. A world that fails ends the run. Measurements are
-    /// refused.
+    /// As [`execute`](Self::execute), for every world of a batch. A world that fails ends the run. Plots of
+    /// measurements are refused.
     pub fn execute_batch(&self, batch: &mut Batch, go_on: impl FnMut(u64) -> bool) -> Result<Summary, RunError> {
-        let (first_step, mut exports) = (batch.common().step_count(), self.open_batch_exports()?);
-        let mut checkpoint = None;
-        let ended = self.step_batch(batch, &mut exports, &mut checkpoint, go_on);
-        let failed = |cause| {
-            let mut error = RunError::during(cause, batch.common(), first_step);
-            error.checkpoint = self.snapshot.clone().zip(checkpoint);
-            error
-        };
-        match ended {
-            Ok((summary, snapshot)) => {
-                let drafts = exports.into_drafts().map_err(failed)?.into_iter().chain(snapshot);
-                output::commit(drafts.collect()).map(|()| summary).map_err(failed)
-            }
-            Err(cause) => {
-                let last_frame = exports.last_step().filter(|_| !self.exports.is_empty());
-                Err(failed(cause).saving(last_frame, || exports.finish_partial()))
-            }
-        }
+        let (first_step, mut running) = (batch.common().step_count(), self.open()?);
+        // The caller's own samples of earlier steps do not belong in this run's files.
+        let kept = if self.measurements.is_empty() { None } else { Some(batch.swap_kept_samples(None)?) };
+        let ended = running.series.begin_batch(batch).and_then(|()| self.step_batch(batch, &mut running, go_on));
+        // An error here can only be the run's own failure again.
+        let _ = kept.map(|kept| batch.swap_kept_samples(kept));
+        running.finish(ended, batch.common(), first_step)
     }
 
-    fn open_batch_exports(&self) -> Result<Exports> {
-        if let Some(path) = self.measurements.first() {
-            return Err(Error::file(path, None, "cannot yet be written for several worlds: export them as .csv"));
-        }
-        self.open_exports()
-    }
-
-    /// Returns the summary and the draft of the last snapshot. `checkpoint` gets the step of the latest checkpoint.
+    /// Returns the summary and the draft of the last snapshot.
     fn step_batch(
         &self,
         batch: &mut Batch,
-        exports: &mut Exports,
-        checkpoint: &mut Option<u64>,
+        Running { exports, series, checkpoint, .. }: &mut Running,
         mut go_on: impl FnMut(u64) -> bool,
     ) -> Result<(Summary, Option<Draft>)> {
-        warn_of_tuning(batch.common(), &mut None);
+        let mut warning = None;
+        warn_of_tuning(batch.describer(0), &mut warning);
         batch.warm_up()?;
         let mut watch = self.until_settled.then(|| RestWatch::new(batch.common()));
         let (mut clock, mut done, mut settled) = (Clock::default(), 0, false);
@@ -70,6 +51,7 @@ impl Run {
             }
             clock.resume();
             batch.step()?;
+            series.take_from_batch(batch)?;
             done += 1;
             if let Some(watch) = &mut watch {
                 settled = watch.has_batch_settled(batch)?;
@@ -79,9 +61,11 @@ impl Run {
         clock.pause();
 
         exports.add_batch_frame(batch)?;
-        let states = batch.states(.., ..)?;
-        let overview = Overview::of(&self.name, batch.common(), &states, clock.ms_per_step(done));
-        let overview = Overview { worlds: Some(batch.world_count()), ..overview };
+        series.take_from_batch(batch)?;
+        let states = batch.states_by_world(&batch.worlds_in(..)?)?;
+        let overview = Overview::of_batch(&self.name, batch, &states, clock.ms_per_step(done));
+        warn_of_tuning(batch.describer(0), &mut warning);
+        warn_of_late_bodies(batch.waiting(..)?.into_iter().fold(0, u64::saturating_add));
         let path = self.snapshot.as_ref();
         let snapshot = path.map(|path| output::draft_of(path, &batch.snapshot()?.to_bytes())).transpose()?;
         Ok((Summary::of_batch(batch, &states, overview, watch.map(|_| settled))?, snapshot))

@@ -150,7 +150,7 @@ impl Benchmark {
             }
             frames.push(milliseconds(start.elapsed()));
             startup.get_or_insert_with(|| self.time_spent + began.elapsed());
-            body_steps += (worlds.unwrap_or(1) * simulation.world().body_count()) as f64;
+            body_steps += simulation.body_count() as f64;
         }
 
         let (total, steps) = (frames.iter().sum::<f64>(), frames.len() as f64);
@@ -158,8 +158,7 @@ impl Benchmark {
         recordings.sort_unstable_by(f64::total_cmp);
         // Taken before the readback, whose buffers would count towards the peak memory.
         let stats = simulation.world().stats().clone();
-        let (states, world) = (simulation.states().await?, simulation.world());
-        let overview = Overview { worlds, ..Overview::of(&self.name, world, &states, total / steps) };
+        let (overview, world) = (simulation.overview(&self.name, total / steps).await?, simulation.world());
         let (dt, is_on_gpu) = (world.settings().dt, world.gpu().is_some());
         let staged: f64 = stages_ms.iter().map(|&(_, ms)| ms).sum();
         let drawn = stages_ms.iter().find(|(stage, _)| *stage == "draw").map_or(0.0, |&(_, ms)| ms);

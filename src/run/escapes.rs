@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use glam::{DMat3, DVec3};
 
-use crate::scene::Simulation;
 use crate::{Body, BodyHandle, BodyKind, BodyState, Shape, World};
 
 type Placed<'a> = (&'a Body, &'a BodyState);
@@ -12,7 +11,9 @@ type Placed<'a> = (&'a Body, &'a BodyState);
 /// Counts the dynamic bodies that are behind a plane or, if there is no plane, beside or below the AABB of all
 /// the other bodies. Those above it may yet fall in, those that hang from joints are held, and those that fly towards a
 /// region leave as the scene means them to, so none of these are counted.
-pub fn escaped(world: &World, simulation: Option<&Simulation>, states: &[BodyState]) -> usize {
+///
+/// `is_bound_for_a_region` is given a body's middle and velocity.
+pub fn escaped(world: &World, states: &[BodyState], is_bound_for_a_region: impl Fn(DVec3, DVec3) -> bool) -> usize {
     let bodies = states.iter().filter_map(|state| Some((world.body(state.handle).ok()?, state)));
     let (dynamic, others): (Vec<Placed>, Vec<Placed>) = bodies.partition(|(body, _)| body.kind == BodyKind::Dynamic);
     let middles = dynamic.iter().map(|placed| (world_bounds(placed).0, placed.1));
@@ -33,9 +34,7 @@ pub fn escaped(world: &World, simulation: Option<&Simulation>, states: &[BodySta
     let outside = middles
         .filter(|(_, state)| !held.contains(&state.handle))
         .filter(|(point, _)| point.cmplt(min).any() || point.cmpgt(max).any());
-    outside
-        .filter(|&(point, state)| !simulation.is_some_and(|it| it.is_bound_for_a_region(point, state.velocity)))
-        .count()
+    outside.filter(|&(point, state)| !is_bound_for_a_region(point, state.velocity)).count()
 }
 
 /// The bodies that whole joints tie, however indirectly, to the world or to a body that is not dynamic.

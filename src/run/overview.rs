@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::export::state_numbers;
-use crate::{BodyKind, BodyState, Gpu, World};
+use crate::{Batch, BodyKind, BodyState, Gpu, Tuning, World};
 
 /// The part that a [`Summary`](super::Summary) and a [`Timing`](super::Timing) share.
 #[derive(Clone, Debug, Serialize)]
@@ -67,12 +67,21 @@ pub struct SettingsInEffect {
 impl Overview {
     /// `states` are those of the world's latest step.
     pub(super) fn of(scene: &str, world: &World, states: &[BodyState], ms_per_step: f64) -> Self {
-        let (tuning, settings) = (world.tuning(), world.settings());
+        Self::with(scene, world, world.tuning(), states, awake_among(world, states), ms_per_step)
+    }
+
+    /// `states` are those of every world. The settings in effect are those of the first.
+    pub(super) fn of_batch(scene: &str, batch: &Batch, states: &[Vec<BodyState>], ms_per_step: f64) -> Self {
+        let awake = (0..).zip(states).map(|(world, own)| awake_among(batch.describer(world), own)).sum();
+        let overview =
+            Self::with(scene, batch.common(), batch.describer(0).tuning(), &states.concat(), awake, ms_per_step);
+        Self { worlds: Some(batch.world_count()), ..overview }
+    }
+
+    fn with(scene: &str, world: &World, tuning: Tuning, states: &[BodyState], awake: u32, ms_per_step: f64) -> Self {
+        let settings = world.settings();
         let left_out =
             [("substeps", settings.substeps.is_none()), ("bounce_threshold", settings.bounce_threshold.is_none())];
-        let is_awake = |state: &&BodyState| {
-            !state.asleep && world.body(state.handle).is_ok_and(|body| body.kind == BodyKind::Dynamic)
-        };
         Self {
             scene: scene.into(),
             version: env!("CARGO_PKG_VERSION"),
@@ -90,7 +99,7 @@ impl Overview {
             },
             worlds: None,
             bodies: states.len(),
-            awake: states.iter().filter(is_awake).count() as u32,
+            awake,
             manifolds: world.stats().manifolds,
             steps: world.step_count(),
             internal_steps: world.stats().internal_steps,
@@ -105,6 +114,11 @@ impl Overview {
     pub fn device(&self) -> String {
         format!("{}{}", self.adapter, if self.software_adapter { ", a software device" } else { "" })
     }
+}
+
+fn awake_among(world: &World, states: &[BodyState]) -> u32 {
+    let is_dynamic = |state: &BodyState| world.body(state.handle).is_ok_and(|body| body.kind == BodyKind::Dynamic);
+    states.iter().filter(|state| !state.asleep && is_dynamic(state)).count() as u32
 }
 
 /// A hash of the bits of every pose and velocity in [`World::states`], as 16 hexadecimal digits. Two runs that give

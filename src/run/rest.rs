@@ -32,23 +32,31 @@ impl RestWatch {
         }
         let world = simulation.world_mut();
         world.wait()?;
-        let states = if has_awake(world) { None } else { Some(world.states()?) };
-        self.confirms(world, states)
+        if has_awake(world) {
+            return Ok(self.confirms(false));
+        }
+        let states = world.states()?;
+        Ok(self.confirms(are_at_rest(world, &states)?))
     }
 
     /// Likewise, for all the worlds at once.
     pub fn has_batch_settled(&mut self, batch: &mut Batch) -> Result<bool> {
-        if !batch.common().step_count().is_multiple_of(self.period) {
+        if !batch.common().step_count().is_multiple_of(self.period) || batch.has_more_to_come() {
             return Ok(false);
         }
         batch.wait()?;
-        let states = if has_awake(batch.common()) { None } else { Some(batch.states(.., ..)?) };
-        self.confirms(batch.common(), states)
+        if has_awake(batch.common()) {
+            return Ok(self.confirms(false));
+        }
+        let mut at_rest = true;
+        for (world, states) in (0..).zip(batch.states_by_world(&batch.worlds_in(..)?)?) {
+            at_rest &= are_at_rest(batch.describer(world), &states)?;
+        }
+        Ok(self.confirms(at_rest))
     }
 
-    fn confirms(&mut self, world: &World, states: Option<Vec<BodyState>>) -> Result<bool> {
-        let at_rest = states.map_or(Ok(false), |states| are_at_rest(world, &states))?;
-        Ok(std::mem::replace(&mut self.was_at_rest, at_rest) && at_rest)
+    fn confirms(&mut self, at_rest: bool) -> bool {
+        std::mem::replace(&mut self.was_at_rest, at_rest) && at_rest
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Run {
     pub(super) name: String,
     steps: Option<u64>,
     pub(super) until_settled: bool,
-    pub(super) exports: Vec<PathBuf>,
+    exports: Vec<PathBuf>,
     pub(super) every: Option<u64>,
     pub(super) measurements: Vec<PathBuf>,
     measure_every: Option<u64>,
@@ -108,34 +108,16 @@ impl Run {
     /// Runs, writes the files and returns the summary. `go_on` is as the [module](super) describes it.
     pub fn execute(&self, simulation: &mut Simulation, go_on: impl FnMut(u64) -> bool) -> Result<Summary, RunError> {
         let first_step = simulation.world().step_count();
-        let mut running =
-            Running { run: self, exports: self.open_exports()?, series: self.open_series()?, checkpoint: None };
+        let mut running = self.open()?;
         running.series.begin(simulation)?;
         let ended = running.step_to_end(simulation, go_on);
         // Readings from before a failure are still good. An error here can only be that failure again.
         let _ = running.series.take_from(simulation);
-        let Running { exports, series, checkpoint, .. } = running;
-        let failed = |cause| {
-            let mut error = RunError::during(cause, simulation.world(), first_step);
-            error.checkpoint = self.snapshot.clone().zip(checkpoint);
-            error
-        };
-        match ended {
-            Ok((summary, snapshot)) => {
-                let drafts = exports.into_drafts().map_err(failed)?.into_iter();
-                let drafts = drafts.chain(series.into_drafts(&self.name).map_err(failed)?).chain(snapshot);
-                output::commit(drafts.collect()).map(|()| summary).map_err(failed)
-            }
-            Err(cause) => {
-                let last_frame = exports.last_step().filter(|_| !self.exports.is_empty());
-                let last_sample = series.last_step();
-                Err(failed(cause).saving(last_frame.or(last_sample), || {
-                    let frames = if last_frame.is_some() { exports.finish_partial()? } else { Vec::new() };
-                    let rows = if last_sample.is_some() { series.finish_partial(&self.name)? } else { Vec::new() };
-                    Ok([frames, rows].concat())
-                }))
-            }
-        }
+        running.finish(ended, simulation.world(), first_step)
+    }
+
+    pub(super) fn open(&self) -> Result<Running<'_>> {
+        Ok(Running { run: self, exports: self.open_exports()?, series: self.open_series()?, checkpoint: None })
     }
 
     fn open_series(&self) -> Result<Series> {
@@ -150,7 +132,7 @@ impl Run {
         Series::create(&self.measurements, self.measure_every.unwrap_or(1))
     }
 
-    pub(super) fn open_exports(&self) -> Result<Exports> {
+    fn open_exports(&self) -> Result<Exports> {
         check_positive("every", self.every)?;
         check_positive("checkpoint_every", self.checkpoint_every)?;
         if self.every.is_some() && self.exports.is_empty() {
@@ -169,15 +151,46 @@ impl Run {
 }
 
 /// A run in progress, with what outlives a failure of its world.
-struct Running<'a> {
+pub(super) struct Running<'a> {
     run: &'a Run,
-    exports: Exports,
-    series: Series,
+    pub exports: Exports,
+    pub series: Series,
     /// The step of the latest checkpoint.
-    checkpoint: Option<u64>,
+    pub checkpoint: Option<u64>,
 }
 
 impl Running<'_> {
+    /// Puts the files in place, or after a failure saves what there is. `ended` has the draft of the last snapshot.
+    pub fn finish(
+        self,
+        ended: Result<(Summary, Option<Draft>)>,
+        world: &World,
+        first_step: u64,
+    ) -> Result<Summary, RunError> {
+        let Self { run, exports, series, checkpoint } = self;
+        let failed = |cause| {
+            let mut error = RunError::during(cause, world, first_step);
+            error.checkpoint = run.snapshot.clone().zip(checkpoint);
+            error
+        };
+        match ended {
+            Ok((summary, snapshot)) => {
+                let drafts = exports.into_drafts().map_err(failed)?.into_iter();
+                let drafts = drafts.chain(series.into_drafts(&run.name).map_err(failed)?).chain(snapshot);
+                output::commit(drafts.collect()).map(|()| summary).map_err(failed)
+            }
+            Err(cause) => {
+                let last_frame = exports.last_step().filter(|_| !run.exports.is_empty());
+                let last_sample = series.last_step();
+                Err(failed(cause).saving(last_frame.or(last_sample), || {
+                    let frames = if last_frame.is_some() { exports.finish_partial()? } else { Vec::new() };
+                    let rows = if last_sample.is_some() { series.finish_partial(&run.name)? } else { Vec::new() };
+                    Ok([frames, rows].concat())
+                }))
+            }
+        }
+    }
+
     /// Does all that needs the world, and returns the summary and the draft of the last snapshot.
     fn step_to_end(
         &mut self,
@@ -214,9 +227,7 @@ impl Running<'_> {
         let summary = Summary::of(simulation, &states, overview, watch.map(|_| settled))?;
 
         warn_of_tuning(simulation.world(), &mut warning);
-        if let late @ 1.. = simulation.waiting() {
-            log::warn!("{late} bodies are late for want of room: widen the emitter, or give its bodies a velocity");
-        }
+        warn_of_late_bodies(simulation.waiting());
         Ok((summary, snapshot))
     }
 
@@ -236,6 +247,12 @@ impl Running<'_> {
             self.checkpoint = Some(step);
         }
         Ok(())
+    }
+}
+
+pub(super) fn warn_of_late_bodies(late: u64) {
+    if late > 0 {
+        log::warn!("{late} bodies are late for want of room: widen the emitter, or give its bodies a velocity");
     }
 }
 

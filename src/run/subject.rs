@@ -1,8 +1,9 @@
 //! What a benchmark steps: a simulation, or a batch of worlds.
 
+use super::Overview;
 use super::batch::check_failures;
 use crate::scene::{Simulation, Source};
-use crate::{Batch, BodyState, Result, World, WorldBuilder};
+use crate::{Batch, Result, World, WorldBuilder};
 
 pub enum Subject {
     Lone(Box<Simulation>),
@@ -33,10 +34,17 @@ impl Subject {
         }
     }
 
+    pub fn body_count(&self) -> usize {
+        match self {
+            Self::Lone(simulation) => simulation.world().body_count(),
+            Self::Batch(batch) => batch.body_count(),
+        }
+    }
+
     pub async fn step(&mut self) -> Result<()> {
         match self {
             Self::Lone(simulation) => simulation.step_async().await,
-            Self::Batch(batch) => batch.step(),
+            Self::Batch(batch) => batch.step_async().await,
         }
     }
 
@@ -48,10 +56,17 @@ impl Subject {
         }
     }
 
-    pub async fn states(&mut self) -> Result<Vec<BodyState>> {
-        match self {
-            Self::Lone(simulation) => simulation.world_mut().states_async().await,
-            Self::Batch(batch) => batch.states(.., ..),
-        }
+    /// It waits for the device.
+    pub async fn overview(&mut self, name: &str, ms_per_step: f64) -> Result<Overview> {
+        Ok(match self {
+            Self::Lone(simulation) => {
+                let states = simulation.world_mut().states_async().await?;
+                Overview::of(name, simulation.world(), &states, ms_per_step)
+            }
+            Self::Batch(batch) => {
+                let states = batch.states_by_world(&batch.worlds_in(..)?)?;
+                Overview::of_batch(name, batch, &states, ms_per_step)
+            }
+        })
     }
 }

@@ -1,12 +1,14 @@
 //! The figures by which to judge a run.
 
+use std::collections::BTreeMap;
+
 use glam::DVec3;
 use serde::Serialize;
 
 use super::escapes::escaped;
 use super::overview::{Overview, percentile};
 use crate::scene::{Column, Simulation};
-use crate::{Batch, BodyHandle, BodyKind, BodyState, Contact, Energy, Result, World};
+use crate::{Batch, BodyHandle, BodyKind, BodyState, Contact, Energy, JointBreak, Result, World};
 
 /// How a [`Run`](super::Run) ended. It serialises to the JSON of `tumble run --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -27,7 +29,8 @@ pub struct Summary {
     pub escaped: usize,
     /// The number of joints that are still whole.
     pub joints: usize,
-    /// The joints that have broken, those before a snapshot too, by step and then by id.
+    /// The joints that have broken, those before a snapshot too, by step and then by id. In a batch, the world
+    /// comes between those.
     pub broken: Vec<BrokenJoint>,
     /// How deeply bodies penetrate each other.
     pub overlap: Overlap,
@@ -38,7 +41,8 @@ pub struct Summary {
     pub mass: f64,
     /// For each static and kinematic body that is no sensor, in order of id. For a batch, the mean over its worlds.
     pub static_forces: Vec<StaticForce>,
-    /// What the scene's measures read in the last step. In JSON it is an object, with the headings as keys.
+    /// What the scene's measures read in the last step. In JSON it is an object, with the headings as keys. For a batch, the
+    /// mean over its worlds.
     #[serde(serialize_with = "measured_as_object", skip_serializing_if = "Vec::is_empty")]
     pub measured: Vec<(Column, f64)>,
 }
@@ -65,6 +69,15 @@ pub struct BrokenJoint {
     pub name: String,
     /// The number of steps done when it broke.
     pub step: u64,
+    /// Its world, if it was in a batch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub world: Option<usize>,
+}
+
+impl BrokenJoint {
+    fn of(broken: &JointBreak, world: Option<usize>) -> Self {
+        Self { id: broken.joint.id(), name: broken.name.clone(), step: broken.step, world }
+    }
 }
 
 /// The load on a static or kinematic body.
@@ -109,13 +122,9 @@ impl Summary {
             settled,
             emitted,
             removed,
-            escaped: escaped(world, Some(simulation), states),
+            escaped: escaped(world, states, |point, velocity| simulation.is_bound_for_a_region(point, velocity)),
             joints: world.joint_count(),
-            broken: world
-                .broken_joints()
-                .iter()
-                .map(|it| BrokenJoint { id: it.joint.id(), name: it.name.clone(), step: it.step })
-                .collect(),
+            broken: world.broken_joints().iter().map(|it| BrokenJoint::of(it, None)).collect(),
             overlap,
             energy: world.energy(states),
             mass: dynamic_mass(world, states),
@@ -127,31 +136,58 @@ impl Summary {
     /// `states` are those of every world, at the latest step.
     pub(super) fn of_batch(
         batch: &mut Batch,
-        states: &[BodyState],
+        states: &[Vec<BodyState>],
         overview: Overview,
         settled: Option<bool>,
     ) -> Result<Self> {
         let overlap = Overlap::of(batch.contacts(..)?.into_iter().flatten());
-        let supports = supports(batch.common());
-        let each = batch.contact_forces(.., supports.iter().map(|handle| handle.id() as usize).collect::<Vec<_>>())?;
-        let (world, worlds) = (batch.common(), batch.world_count());
-        let mean = |index| each.iter().skip(index).step_by(supports.len()).sum::<DVec3>() / worlds as f64;
-        let forces = (0..supports.len()).map(mean).collect();
+        let (static_forces, measured) = (mean_static_forces(batch)?, mean_measurements(batch)?);
+        let breaks = batch.broken_joints(..)?.into_iter().enumerate();
+        let broken = breaks.flat_map(|(world, own)| own.into_iter().map(move |it| BrokenJoint::of(&it, Some(world))));
+        let mut broken: Vec<BrokenJoint> = broken.collect();
+        broken.sort_by_key(|joint| joint.step);
+        let worlds = || (0..).map(|world| batch.describer(world)).zip(states).take(states.len());
+        let is_leaving = |point, velocity| batch.is_bound_for_a_region(point, velocity);
+        let energy = worlds().map(|(world, own)| world.energy(own)).fold(Energy::default(), |sum, own| Energy {
+            kinetic: sum.kinetic + own.kinetic,
+            potential: sum.potential + own.potential,
+        });
         Ok(Self {
             overview,
             settled,
-            emitted: 0,
-            removed: 0,
-            escaped: states.chunks(world.body_count()).map(|own| escaped(world, None, own)).sum(),
-            joints: worlds * world.joint_count(),
-            broken: Vec::new(),
+            emitted: batch.emitted(..)?.into_iter().fold(0, u64::saturating_add),
+            removed: batch.removed(..)?.into_iter().fold(0, u64::saturating_add),
+            escaped: worlds().map(|(world, own)| escaped(world, own, is_leaving)).sum(),
+            joints: worlds().map(|(world, _)| world.joint_count()).sum(),
+            broken,
             overlap,
-            energy: world.energy(states),
-            mass: dynamic_mass(world, states),
-            static_forces: static_forces(world, supports, forces)?,
-            measured: Vec::new(),
+            energy,
+            mass: worlds().fold(0.0, |sum, (world, own)| sum + dynamic_mass(world, own)),
+            static_forces,
+            measured,
         })
     }
+}
+
+/// A world in which that body is gone, or is dynamic, counts as zero.
+fn mean_static_forces(batch: &mut Batch) -> Result<Vec<StaticForce>> {
+    let (forces, mut sums) = (batch.contact_forces(.., ..)?, BTreeMap::new());
+    for (world, forces) in (0..).zip(forces.chunks(batch.slot_count().max(1))) {
+        let (own, handles) = (batch.describer(world), supports(batch.describer(world)));
+        let forces = handles.iter().map(|handle| forces[handle.slot() as usize]).collect();
+        for entry in static_forces(own, handles, forces)? {
+            sums.entry(entry.id).and_modify(|sum: &mut StaticForce| sum.force += entry.force).or_insert(entry);
+        }
+    }
+    Ok(sums.into_values().map(|sum| StaticForce { force: sum.force / batch.world_count() as f64, ..sum }).collect())
+}
+
+/// Over the worlds that have taken a step.
+fn mean_measurements(batch: &mut Batch) -> Result<Vec<(Column, f64)>> {
+    let samples: Vec<_> = batch.latest_samples(..)?.into_iter().flatten().collect();
+    let mean = |index: usize| samples.iter().map(|sample| sample.values[index]).sum::<f64>() / samples.len() as f64;
+    let columns = batch.columns().iter().cloned().enumerate().filter(|_| !samples.is_empty());
+    Ok(columns.map(|(index, column)| (column, mean(index))).collect())
 }
 
 impl Overlap {

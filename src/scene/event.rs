@@ -6,7 +6,7 @@ use super::{file, suggest};
 use crate::limits::MAX_TIME;
 use crate::model::check;
 use crate::world::Amended;
-use crate::{Body, BodyHandle, Error, Result, Shape, World};
+use crate::{Body, BodyHandle, BodyState, Error, Result, Shape, World};
 
 /// What happens to some bodies at a time, as `[[event]]` says it in a scene file. It acts before the first step that begins
 /// at or after that time.
@@ -135,10 +135,27 @@ impl Event {
 
     /// Acts now, and returns whether it found a body. It waits for the device if it needs the bodies' poses.
     pub(super) async fn act(&self, world: &mut World) -> Result<bool> {
-        let covered = world.bodies().filter(|(handle, body)| self.target.covers(handle.id(), &body.name));
-        let handles: Vec<BodyHandle> = covered.map(|(handle, _)| handle).collect();
-        let Some(change) = &self.change else { return world.remove_batch(&handles).map(|()| !handles.is_empty()) };
+        let handles = self.covered(world);
+        let states =
+            if self.needs_poses() { world.read_states_of(&handles)?.wait_async(world).await? } else { Vec::new() };
+        self.act_on(&handles, &states, world).map(|()| !handles.is_empty())
+    }
 
+    pub(super) fn covered(&self, world: &World) -> Vec<BodyHandle> {
+        let covered = world.bodies().filter(|(handle, body)| self.target.covers(handle.id(), &body.name));
+        covered.map(|(handle, _)| handle).collect()
+    }
+
+    /// What it leaves out of a pose, or of the first keyframe, is as the body is now and not as it was born.
+    pub(super) fn needs_poses(&self) -> bool {
+        self.change
+            .as_ref()
+            .is_some_and(|change| ["position", "rotation", "keyframes"].iter().any(|key| change.has(key)))
+    }
+
+    /// Acts on the bodies that it covers. `states` are theirs if it needs their poses, and otherwise empty.
+    pub(super) fn act_on(&self, handles: &[BodyHandle], states: &[BodyState], world: &mut World) -> Result<()> {
+        let Some(change) = &self.change else { return world.remove_batch(handles) };
         let mut bodies = handles.iter().map(|&handle| world.body(handle).cloned()).collect::<Result<Vec<Body>>>()?;
         let amended = Amended {
             pose: ["position", "rotation"].iter().any(|key| change.has(key)),
@@ -146,14 +163,24 @@ impl Event {
             angular_velocity: change.has("angular_velocity"),
             shape: change.shape.is_some(),
         };
-        // What it leaves out of a pose, or of the first keyframe, is as the body is now and not as it was born.
-        if amended.pose || change.has("keyframes") {
-            let states = world.read_states_of(&handles)?.wait_async(world).await?;
-            for (body, state) in bodies.iter_mut().zip(states) {
-                (body.position, body.rotation) = (state.position, state.rotation);
-            }
+        for (body, state) in bodies.iter_mut().zip(states) {
+            (body.position, body.rotation) = (state.position, state.rotation);
         }
-        world.amend(handles.iter().copied().zip(change.applied_to(bodies)?), amended)?;
-        Ok(!handles.is_empty())
+        world.amend(handles.iter().copied().zip(change.applied_to(bodies)?), amended)
+    }
+
+    /// The error of acting, with the event named in it.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        match error {
+            Error::Invalid { .. } => {
+                Error::invalid("event", format!("at {} s, on body {}: {error}", self.time, self.target))
+            }
+            other => other,
+        }
+    }
+
+    pub(super) fn warn_of_missing_body(&self) {
+        let Self { time, target, .. } = self;
+        log::warn!("the event at {time} s did nothing: body {target} had been removed, or was not yet born");
     }
 }

@@ -44,9 +44,11 @@ impl Simulation {
 
     /// A body that fills each emitter's box.
     pub(crate) fn emitter_markers(&self) -> impl Iterator<Item = Body> {
-        let marker = |(min, max): (DVec3, DVec3)| {
-            Body::dynamic(Shape::cuboid((max - min).max(DVec3::splat(THINNEST_MARKER)))).at((min + max) / 2.0)
-        };
         self.emitter_bounds().map(marker)
     }
+}
+
+/// A body that fills the box between these corners.
+pub(super) fn marker((min, max): (DVec3, DVec3)) -> Body {
+    Body::dynamic(Shape::cuboid((max - min).max(DVec3::splat(THINNEST_MARKER)))).at((min + max) / 2.0)
 }

@@ -1,6 +1,5 @@
 //! Scene files, the built-in scenes, and the simulation that runs a scene's emitters and regions.
 
-mod batch;
 mod built_in;
 mod chain;
 mod event;
@@ -13,6 +12,7 @@ mod loader;
 mod measure;
 mod random;
 mod schedule;
+mod script;
 mod simulation;
 mod sizes;
 mod source;

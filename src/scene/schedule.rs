@@ -30,13 +30,21 @@ impl Schedule {
     }
 
     pub fn resume(snapshot: &Snapshot) -> Result<Self> {
-        let record = match snapshot.attachment(ATTACHMENT) {
-            None => return Ok(Self::default()),
-            Some([ATTACHMENT_VERSION, bytes @ ..]) => postcard::from_bytes::<(String, usize)>(bytes).ok(),
-            Some(_) => return Err(Error::invalid("snapshot", "has events from a newer release: update Tumble")),
-        };
-        let schedule = record.and_then(|(text, done)| Self::of_text(text, done).ok());
-        schedule.ok_or_else(|| Error::invalid("snapshot", "has damaged events: use another copy"))
+        let Some((text, done)) = Self::record_in(snapshot)? else { return Ok(Self::default()) };
+        Self::of_text(text, done).map_err(|_| damaged())
+    }
+
+    /// How many events a snapshot's world has behind it.
+    pub fn done_in(snapshot: &Snapshot) -> Result<usize> {
+        Ok(Self::record_in(snapshot)?.map_or(0, |(_, done)| done))
+    }
+
+    fn record_in(snapshot: &Snapshot) -> Result<Option<(String, usize)>> {
+        match snapshot.attachment(ATTACHMENT) {
+            None => Ok(None),
+            Some([ATTACHMENT_VERSION, bytes @ ..]) => postcard::from_bytes(bytes).map(Some).map_err(|_| damaged()),
+            Some(_) => Err(Error::invalid("snapshot", "has events from a newer release: update Tumble")),
+        }
     }
 
     fn of_text(text: String, done: usize) -> Result<Self> {
@@ -47,31 +55,45 @@ impl Schedule {
 
     pub fn attach_to(&self, snapshot: &mut Snapshot) {
         if self.has_more() {
-            let bytes = postcard::to_extend(&(&self.text, self.done), vec![ATTACHMENT_VERSION]);
+            self.attach_after(self.done, snapshot);
+        }
+    }
+
+    /// For a world that has so many events behind it, as are the methods below that take `done`.
+    pub fn attach_after(&self, done: usize, snapshot: &mut Snapshot) {
+        if !self.events.is_empty() {
+            let bytes = postcard::to_extend(&(&self.text, done), vec![ATTACHMENT_VERSION]);
             snapshot.attach(ATTACHMENT, bytes.expect("plain data always encodes"));
         }
     }
 
     pub fn has_more(&self) -> bool {
-        self.done < self.events.len()
+        self.has_more_after(self.done)
+    }
+
+    pub fn has_more_after(&self, done: usize) -> bool {
+        done < self.events.len()
+    }
+
+    /// The next event, if it is due before the world's next step.
+    pub fn due_after(&self, done: usize, world: &World) -> Option<&Event> {
+        self.events.get(done).filter(|next| next.time <= world.time() + SLACK * world.settings().dt)
     }
 
     /// Lets the events act that are due before the world's next step.
     pub async fn act(&mut self, world: &mut World) -> Result<()> {
-        let now = world.time() + SLACK * world.settings().dt;
-        while let Some(event @ Event { time, target, .. }) = self.events.get(self.done).filter(|next| next.time <= now)
-        {
-            let found = event.act(world).await.map_err(|error| match error {
-                Error::Invalid { .. } => Error::invalid("event", format!("at {time} s, on body {target}: {error}")),
-                other => other,
-            })?;
-            if !found {
-                log::warn!("the event at {time} s did nothing: body {target} had been removed, or was not yet born");
+        while let Some(event) = self.due_after(self.done, world) {
+            if !event.act(world).await.map_err(|error| event.blame(error))? {
+                event.warn_of_missing_body();
             }
             self.done += 1;
         }
         Ok(())
     }
+}
+
+fn damaged() -> Error {
+    Error::invalid("snapshot", "has damaged events: use another copy")
 }
 
 /// A body that is there from the start, or one that stands for all of an emitter's.

@@ -1,19 +1,11 @@
 //! A world together with its scene's emitters and regions.
 
-use serde::{Deserialize, Serialize};
-
-use super::flow::{self, Clearance, Flow, Placed, Region};
+use super::flow::{Running, Tally};
 use super::measure::Meter;
 use super::schedule::Schedule;
-use super::{Column, Sample, Scene, file};
+use super::{Column, Sample, Scene};
 use crate::gpu::block_on;
-use crate::{Batch, Body, BodyHandle, BodyKind, Error, Result, Snapshot, World, WorldBuilder};
-
-/// Emitters and regions act before every step whose number is a multiple of this. They must wait for the device
-/// to learn which bodies are near them, and fixed step numbers keep the result repeatable.
-const ROUND_STEPS: u64 = 8;
-const ATTACHMENT: &str = "tumble.simulation";
-const ATTACHMENT_VERSION: u8 = 1;
+use crate::{Batch, Error, Result, Snapshot, World, WorldBuilder};
 
 /// A [`World`] that runs its scene's events, emitters and removal regions.
 ///
@@ -32,59 +24,32 @@ const ATTACHMENT_VERSION: u8 = 1;
 /// ```
 pub struct Simulation {
     world: World,
-    flow: Flow,
-    record: Record,
+    running: Running,
+    tally: Tally,
     meter: Meter,
     schedule: Schedule,
-}
-
-/// What a snapshot keeps. Its fields are version 1 of the attachment.
-#[derive(Default, Serialize, Deserialize)]
-struct Record {
-    /// The emitters and regions as a scene file. A new run reads them from here as a resumed one does, so both
-    /// build their hulls and meshes from the same numbers.
-    flow: String,
-    /// By each emitter.
-    born: Vec<u64>,
-    removed: u64,
-    waiting: u64,
 }
 
 impl Simulation {
     /// Builds a world with the scene's settings, bodies and joints.
     pub fn new(scene: &Scene, builder: WorldBuilder) -> Result<Self> {
-        let text = Scene { flow: scene.flow.clone(), ..Scene::default() }.to_toml();
-        let flow = file::read_flow(&text)?;
+        let running = Running::new(scene)?;
         let schedule = Schedule::new(scene)?;
         let mut world = builder.settings(scene.settings.clone()).build()?;
-        world.expect(&flow.forecast()?);
+        world.expect(&running.flow.forecast()?);
         let handles = world.spawn_batch(scene.bodies.iter().cloned())?;
         scene.join(&mut world, &handles)?;
         let meter = Meter::new(&scene.measures, &scene.bodies, &mut world)?;
-        Ok(Self {
-            world,
-            meter,
-            schedule,
-            record: Record { flow: text, born: vec![0; flow.emitters.len()], ..Record::default() },
-            flow,
-        })
+        Ok(Self { world, meter, schedule, tally: running.first_tally(), running })
     }
 
     /// Goes on exactly where the snapshot was taken, and needs no other file.
     pub fn resume(snapshot: &Snapshot, builder: WorldBuilder) -> Result<Self> {
-        let damaged = || Error::invalid("snapshot", "has damaged emitters: use another copy");
-        let record: Record = match snapshot.attachment(ATTACHMENT) {
-            None => Record::default(),
-            Some([ATTACHMENT_VERSION, bytes @ ..]) => postcard::from_bytes(bytes).map_err(|_| damaged())?,
-            Some(_) => return Err(Error::invalid("snapshot", "has emitters from a newer release: update Tumble")),
-        };
-        let flow = file::read_flow(&record.flow).map_err(|_| damaged())?;
-        if flow.emitters.len() != record.born.len() {
-            return Err(damaged());
-        }
+        let running = Running::resume(snapshot)?;
+        let tally = running.tally_in(snapshot)?;
         let schedule = Schedule::resume(snapshot)?;
         let mut world = builder.restore(snapshot)?;
-        Ok(Self { meter: Meter::resume(snapshot, &mut world)?, world, flow, record, schedule })
+        Ok(Self { meter: Meter::resume(snapshot, &mut world)?, world, running, tally, schedule })
     }
 
     /// As [`World::step`]. Every eighth step also waits for the device, if a body is due or there is a region.
@@ -117,8 +82,7 @@ impl Simulation {
     /// As [`snapshot`](Self::snapshot), without blocking the thread.
     pub async fn snapshot_async(&mut self) -> Result<Snapshot> {
         let mut snapshot = self.world.snapshot_async().await?;
-        let bytes = postcard::to_extend(&self.record, vec![ATTACHMENT_VERSION]).expect("plain data always encodes");
-        snapshot.attach(ATTACHMENT, bytes);
+        self.running.attach(&self.tally, &mut snapshot);
         self.schedule.attach_to(&mut snapshot);
         self.meter.attach_to(&mut snapshot, &mut self.world)?;
         Ok(snapshot)
@@ -129,7 +93,7 @@ impl Simulation {
     pub fn batch(&mut self, builder: WorldBuilder, worlds: usize) -> Result<Batch> {
         let tables = [
             ("emitter", self.is_emitting()),
-            ("region", !self.flow.regions.is_empty()),
+            ("region", !self.running.flow.regions.is_empty()),
             ("event", self.schedule.has_more()),
             ("measure", !self.columns().is_empty()),
         ];
@@ -173,11 +137,7 @@ impl Simulation {
 
     /// Whether an emitter has bodies still to come.
     pub fn is_emitting(&self) -> bool {
-        self.flow
-            .emitters
-            .iter()
-            .zip(&self.record.born)
-            .any(|(emitter, &born)| born < emitter.count.unwrap_or(u64::MAX))
+        self.running.is_emitting(&self.tally)
     }
 
     /// Whether anything lies ahead that would disturb a world at rest: an emitter's body, an event, a keyframe or a shake.
@@ -187,72 +147,36 @@ impl Simulation {
 
     /// The least and greatest corner of each box in which an emitter makes bodies.
     pub fn emitter_bounds(&self) -> impl Iterator<Item = (glam::DVec3, glam::DVec3)> {
-        self.flow.emitters.iter().map(|emitter| (emitter.volume.min, emitter.volume.max))
+        self.running.flow.emitters.iter().map(|emitter| (emitter.volume.min, emitter.volume.max))
     }
 
     /// How many bodies the emitters have made.
     pub fn emitted(&self) -> u64 {
-        self.record.born.iter().fold(0, |sum, &born| sum.saturating_add(born))
+        self.tally.emitted()
     }
 
     /// How many bodies were due when the emitters last acted, and found no room. They are born later.
     pub fn waiting(&self) -> u64 {
-        self.record.waiting
+        self.tally.waiting
     }
 
     /// How many bodies the regions have removed.
     pub fn removed(&self) -> u64 {
-        self.record.removed
+        self.tally.removed
     }
 
     /// Whether a region will remove a body whose middle is at `point`, if nothing stops it on the way.
     #[cfg(feature = "run")]
     pub(crate) fn is_bound_for_a_region(&self, point: glam::DVec3, velocity: glam::DVec3) -> bool {
-        self.flow.regions.iter().any(|region| region.lies_ahead_of(point, velocity, self.world.settings().gravity))
+        self.running.will_remove(point, velocity, self.world.settings().gravity)
     }
 
     /// Lets the events, regions and emitters act, if they do so before the next step.
     pub(crate) async fn remove_and_emit(&mut self) -> Result<()> {
-        let Self { world, flow, record, schedule, .. } = self;
+        let Self { world, running, tally, schedule, .. } = self;
         schedule.act(world).await?;
-        if !world.step_count().is_multiple_of(ROUND_STEPS) {
-            return Ok(());
-        }
-        let due: Vec<u64> = flow.emitters.iter().map(|emitter| emitter.due(world.time())).collect();
-        let emitting = flow.emitters.iter().zip(due.iter().zip(&record.born)).filter(|(_, (due, born))| born < due);
-        let mut reaches: Vec<_> = emitting.map(|(emitter, _)| emitter.reach()).collect();
-        let zones: Vec<_> = flow.regions.iter().map(Region::zone).chain(flow::covering(&mut reaches)).collect();
-        if zones.is_empty() {
-            return Ok(());
-        }
-        let mut leaving: Vec<BodyHandle> = Vec::new();
-        let mut clearance = Clearance::new(&reaches);
-        for (handle, position, rotation) in world.bodies_in(zones).await? {
-            let placed = Placed { body: world.body(handle)?, position, rotation };
-            if placed.body.kind == BodyKind::Dynamic
-                && flow.regions.iter().any(|region| region.removes(placed.middle()))
-            {
-                leaving.push(handle);
-            } else {
-                clearance.add(placed)?;
-            }
-        }
-        let mut newborn: Vec<Body> = Vec::new();
-        let mut born = record.born.clone();
-        for ((emitter, born), &due) in
-            flow.emitters.iter().zip(&mut born).zip(&due).filter(|((_, born), due)| **born < **due)
-        {
-            let batch = emitter.births(*born..due, world.step_count(), &mut clearance)?;
-            *born += batch.len() as u64;
-            newborn.extend(batch);
-        }
-
-        world.remove_batch(&leaving)?;
-        record.removed = record.removed.saturating_add(leaving.len() as u64);
-        world.spawn_batch(newborn)?;
-        record.waiting =
-            due.iter().zip(&born).fold(0, |sum, (due, &born)| sum.saturating_add(due.saturating_sub(born)));
-        record.born = born;
-        Ok(())
+        let Some(round) = running.round(tally, world) else { return Ok(()) };
+        let found = world.bodies_in(round.zones.clone()).await?;
+        running.act(&round, found, tally, world)
     }
 }

@@ -112,7 +112,8 @@ impl Session {
 
     /// Its bodies, or a batch's worlds and those of each, in words.
     pub fn size(&self) -> String {
-        let bodies = count(self.world().body_count());
+        let mean = self.batch.as_ref().map(|(batch, _)| batch.body_count() / batch.world_count());
+        let bodies = count(mean.unwrap_or(self.world().body_count()));
         match &self.batch {
             Some((batch, _)) => format!("{} worlds of {bodies} bodies", count(batch.world_count())),
             None => format!("{bodies} bodies"),

@@ -36,7 +36,7 @@ pub struct Gauges {
 }
 
 /// Where a gauge's reading lies among the sums that come back.
-enum Place {
+pub(super) enum Place {
     Load(usize),
     Pressure(usize, Mesh),
     Region(usize, DVec3),
@@ -107,6 +107,24 @@ impl World {
 
     /// What these gauges measured in the last step. Each must have been [added](Self::add_gauges).
     pub fn read_gauges(&mut self, gauges: &[Gauge]) -> Result<Readback<Readings>> {
+        let (mut query, places) = self.gauge_query(gauges)?;
+        if !query.regions.is_empty() {
+            query.radii = self.ball_radii();
+        }
+        let rate = if self.clock.dt > 0.0 { self.clock.dt.recip() } else { 0.0 };
+        self.ask(Query::Gauges(query), move |_, reply| {
+            let Reply::Gauges(GaugeReply { sums, centres, contents }) = reply else { return None };
+            Some(readings(&places, &sums, &centres, &contents, rate))
+        })
+    }
+
+    /// The sums that the gauges have between them, in each world of a batch.
+    pub(super) fn gauge_sum_count(&self) -> u32 {
+        self.gauges.list.sum_count
+    }
+
+    /// The query for these gauges but for its radii, and where their readings lie in its reply.
+    pub(super) fn gauge_query(&self, gauges: &[Gauge]) -> Result<(GaugeQuery, Vec<Place>)> {
         let (mut query, mut places, mut length) = (GaugeQuery::default(), Vec::new(), 0);
         let Gauges { chosen, list, .. } = &self.gauges;
         let gauged = |chosen: &BTreeSet<BodyHandle>, body: BodyHandle| {
@@ -136,24 +154,14 @@ impl World {
             let sums = sums.ok_or_else(|| Error::invalid("gauge", problem))?;
             length += sums.len();
             places.push(place);
-            match query.sums.last_mut() {
-                Some(last) if last.end == sums.start => last.end = sums.end,
-                _ => query.sums.push(sums),
-            }
+            query.add_sums(sums);
         }
         if query.regions.len() > MAX_GAUGED_REGIONS
             || length > MAX_GAUGED + flow_sums(MAX_GAUGED_REGIONS as u32).start as usize
         {
             return Err(Error::invalid("gauges", "are too many for one reading: name each only once"));
         }
-        if !query.regions.is_empty() {
-            query.radii = self.ball_radii();
-        }
-        let rate = if self.clock.dt > 0.0 { self.clock.dt.recip() } else { 0.0 };
-        self.ask(Query::Gauges(query), move |_, reply| {
-            let Reply::Gauges(reply) = reply else { return None };
-            Some(readings(&places, &reply, rate))
-        })
+        Ok((query, places))
     }
 
     /// The mesh whose triangles the body collides with.
@@ -188,6 +196,13 @@ impl World {
             list.sum_count = after_load + triangles(body) as u32;
             list.bodies.push(GaugedBody { slot: body.slot, first_sum, triangle_sums: after_load..list.sum_count });
         }
+        // Reading the contents of regions takes a buffer of its own.
+        let each = list.sum_count.max(list.regions.len() as u32 * REGION_STRIPES * CONTENT_SUMS) as usize;
+        if let Some(log) = self.batch_log.as_ref().filter(|log| each > MAX_GAUGED / log.copies.worlds as usize) {
+            let (worlds, most) = (log.copies.worlds, MAX_GAUGED / each);
+            let problem = format!("are too many for {worlds} worlds: use fewer, or at most {most} worlds");
+            return Err(Error::invalid("gauges", problem));
+        }
         if list != self.gauges.list {
             self.poll()?;
             self.send(Command::Gauges(list.clone()), Awaited::Edit, None)?;
@@ -196,7 +211,7 @@ impl World {
         Ok(())
     }
 
-    fn ball_radii(&mut self) -> Arc<Vec<f64>> {
+    pub(super) fn ball_radii(&mut self) -> Arc<Vec<f64>> {
         if self.gauges.revision != self.revision() {
             let mut radii = Arc::unwrap_or_clone(std::mem::take(&mut self.gauges.radii));
             radii.resize(self.registry.slots.len(), 0.0);
@@ -222,8 +237,8 @@ fn over_stripes<const N: usize>(sums: &[f64]) -> [f64; N] {
     std::array::from_fn(|index| (0..REGION_STRIPES as usize).map(|stripe| sums[stripe * N + index]).sum())
 }
 
-/// `rate` is the inverse of the step's length.
-fn readings(places: &[Place], GaugeReply { sums, centres, contents }: &GaugeReply, rate: f64) -> Readings {
+/// The three lists are those of a [`GaugeReply`]. `rate` is the inverse of the step's length.
+pub(super) fn readings(places: &[Place], sums: &[f64], centres: &[DVec3], contents: &[f64], rate: f64) -> Readings {
     let mut readings = Readings::default();
     for place in places {
         match *place {

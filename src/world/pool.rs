@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 /// Steps before a freed slot is used again. By then, every reply that could name its old owner has been read.
 pub const COOLING_STEPS: u64 = super::World::MAX_STEPS_IN_FLIGHT as u64 + 2;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Pool {
     len: u32,
     free: BTreeSet<u32>,

@@ -172,8 +172,18 @@ impl World {
     ) -> Result<Vec<(BodyHandle, DVec3, glam::DQuat)>> {
         let ask =
             self.ask(Query::Zones(zones), |_, reply| if let Reply::Sightings(all) = reply { Some(all) } else { None });
+        let sightings = ask?.wait_async(self).await?;
+        self.sighted_bodies(sightings)
+    }
+
+    /// What [`bodies_in`](Self::bodies_in) makes of the backend's reply.
+    #[cfg(feature = "scene")]
+    pub(super) fn sighted_bodies(
+        &self,
+        sightings: Vec<(u32, crate::model::state::Position, glam::DQuat)>,
+    ) -> Result<Vec<(BodyHandle, DVec3, glam::DQuat)>> {
         let mut found = Vec::new();
-        for (slot, centre, rotation) in ask?.wait_async(self).await? {
+        for (slot, centre, rotation) in sightings {
             let handle = self.registry.last_in(slot);
             found.push((handle, centre.point() - rotation * self.registry.entry(handle)?.properties.centre, rotation));
         }

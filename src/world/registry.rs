@@ -11,13 +11,14 @@ use crate::model::state::{BodyProperties, Position, flag};
 use crate::model::surface::{PairFrictions, Surface};
 use crate::model::{Body, BodyHandle, BodyKind, Error, Locks, MaterialPair, Origin, Result, Shape, check};
 
+#[derive(Clone)]
 pub struct Entry {
     pub body: Body,
     pub properties: BodyProperties,
     pub colliders: Vec<u32>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Slot {
     /// Of its present or latest body, as is `origin`.
     pub id: u64,
@@ -50,7 +51,7 @@ impl Slot {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Registry {
     pub slots: Vec<Slot>,
     pub body_pool: Pool,
@@ -73,7 +74,7 @@ pub struct Registry {
     /// If the backend has yet to hear of them.
     pub new_pair_frictions: Option<PairFrictions>,
     /// Most body slots, and most collider slots, that the backend has room for.
-    room: usize,
+    pub room: usize,
     body_edits: Vec<BodyEdit>,
     collider_edits: BTreeMap<u32, Option<AttachedCollider>>,
 }
@@ -212,6 +213,26 @@ impl Registry {
         let pair_frictions = self.new_pair_frictions.take();
         let has_any = !bodies.is_empty() || !joints.is_empty() || pair_frictions.is_some();
         has_any.then_some(Edits { bodies, colliders, joints, courses, pair_frictions })
+    }
+
+    /// Queues every body, collider, joint and trajectory again, for a backend that has lost track of its slots.
+    pub fn restate(&mut self) -> Result<()> {
+        for slot in 0..self.slots.len() as u32 {
+            self.edit(slot, 0);
+            if let Some(Entry { body, properties, colliders }) = self.slots[slot as usize].entry.as_deref().cloned() {
+                self.attach(slot, &body, &colliders, body.shape.colliders(properties.is_dynamic())?);
+            }
+        }
+        for slot in 0..self.joints.slots.len() as u32 {
+            self.joints.changed.entry(slot).or_default();
+        }
+        self.courses_changed = true;
+        Ok(())
+    }
+
+    /// How many slots of bodies, and of colliders, are in use or have been.
+    pub fn extents(&self) -> [u32; 2] {
+        [self.slots.len() as u32, self.collider_pool.len_after(0) as u32]
     }
 
     fn store(&mut self, slot: u32, entry: Option<Entry>) {

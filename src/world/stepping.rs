@@ -130,7 +130,6 @@ impl World {
     }
 
     /// Chooses as if these bodies, which are yet to come, were here.
-    #[cfg(feature = "scene")]
     pub(crate) fn expect(&mut self, bodies: &[crate::Body]) {
         self.demand = self.demand.max(Demand::of(bodies, self.settings.gravity));
     }
@@ -168,6 +167,8 @@ impl World {
             event_threshold: settings.event_threshold,
             uses: self.registry.uses,
             variants: self.batch_log.as_ref().map(|log| log.variants).unwrap_or_default(),
+            last_cut: None,
+            cohort: None,
         }
     }
 
@@ -175,8 +176,20 @@ impl World {
         self.registry.retire_broken_joints();
         self.send_edits(encoder.as_deref_mut())?;
         let plan = self.next_plan();
+        let command = match &mut self.batch_log {
+            Some(log) => log.step_command(plan),
+            None => Command::Step(plan),
+        };
         if plan.dt > 0.0 {
-            self.send(Command::Step(plan), Awaited::Step(self.clock.steps + 1), encoder)?;
+            self.send(command, Awaited::Step(self.clock.steps + 1), encoder)?;
+        }
+        self.count_step(&plan);
+        Ok(())
+    }
+
+    /// Moves the clock and the pools of slots on, once a step has been sent.
+    pub(super) fn count_step(&mut self, plan: &StepPlan) {
+        if plan.dt > 0.0 {
             (self.clock.dt, self.clock.substeps, self.clock.unsettled) = (plan.dt, plan.substeps, false);
             self.clock.time += plan.dt;
             self.registry.body_pool.tick();
@@ -187,7 +200,6 @@ impl World {
             self.stats.step += 1;
         }
         self.clock.steps += 1;
-        Ok(())
     }
 
     fn send_edits(&mut self, encoder: Encoder) -> Result<()> {
@@ -221,20 +233,18 @@ impl World {
 
     fn take_in(&mut self, step: u64, report: StepReport) {
         let StepReport { awake, manifolds, has_had_failure, broken_joints, internal_steps, stage_ms } = report;
-        self.registry.joints.confirm_step(step, broken_joints);
         self.stats.internal_steps += internal_steps.len() as u64;
         (self.stats.step, self.stats.awake, self.stats.manifolds, self.stats.stage_ms) =
             (step, awake, manifolds, stage_ms);
         if let Some(log) = &mut self.batch_log {
             let base_steps = self.demand.tuning(&self.settings).internal_steps;
+            log.confirm_breaks(step, broken_joints);
             let whole_step = log.take_in(step, internal_steps, has_had_failure, &self.registry);
-            return self.watch.observe(
-                step,
-                &InternalReport { length: base_steps.into(), ..whole_step },
-                &self.registry,
-            );
+            let whole_step = InternalReport { length: base_steps.into(), ..whole_step };
+            return self.watch.observe(step, &whole_step, |body| log.locate(body, &self.registry));
         }
-        internal_steps.iter().for_each(|report| self.watch.observe(step, report, &self.registry));
+        self.registry.joints.confirm_step(step, broken_joints);
+        internal_steps.iter().for_each(|report| self.watch.observe(step, report, |slot| (&self.registry, slot)));
         self.events.add(step, internal_steps.into_iter().map(|report| report.events), &self.registry);
     }
 

@@ -18,11 +18,18 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn observe(&mut self, step: u64, report: &InternalReport, registry: &Registry) {
+    /// For a world of a batch whose first world gives that warning for all.
+    pub fn without_velocity_warning() -> Self {
+        Self { has_warned_of_velocity: true, ..Self::default() }
+    }
+
+    /// `locate` gives the registry that has a reported body, and its slot there.
+    pub fn observe<'a>(&mut self, step: u64, report: &InternalReport, locate: impl Fn(u32) -> (&'a Registry, u32)) {
         self.sunk_for = if report.sunk.is_some() { self.sunk_for + report.length } else { 0.0 };
         let sunk = report.sunk.filter(|_| self.sunk_for >= SUNK_PATIENCE);
         for (kind, slot) in [(WarningKind::DeepOverlap, sunk), (WarningKind::PassedWall, report.squeezed)] {
             if let Some(slot) = slot.filter(|_| self.warnings.iter().all(|known| known.kind != kind)) {
+                let (registry, slot) = locate(slot);
                 let warning =
                     Warning { kind, body: registry.last_in(slot), step, description: registry.describe(slot) };
                 log::warn!("{warning}");

@@ -391,12 +391,10 @@ fn bad_writes_are_refused_whole(backend: Backend) {
 #[test]
 fn what_a_batch_cannot_hold_is_refused() {
     let new = |worlds, bodies: Vec<Body>, joints: Joints| Batch::new(builder(Backend::Cpu), worlds, bodies, joints);
-    let weak = Joint::fixed([0.0; 3]).with_break_force(1.0);
     let refusals = [
         (new(0, column(1, 1.0), vec![]), "worlds is 0"),
         (new(2, vec![], vec![]), "no body"),
         (new(400_000, column(99, 1.0), vec![]), "use at most 80000 worlds"),
-        (new(2, column(1, 1.0), vec![(None, 1, weak)]), "joints that break"),
         (new(2, column(1, 1.0), vec![(None, 2, Joint::fixed([0.0; 3]))]), "is on body 2"),
     ];
     for (outcome, words) in refusals {

@@ -2,6 +2,7 @@
 
 mod batch_copies;
 mod batch_materials;
+mod batch_scenes;
 mod batches;
 mod bounces;
 mod containers;

@@ -57,8 +57,9 @@ impl GpuEngine {
 
     pub(super) fn push_step(&mut self, plan: StepPlan, encoder: Option<&mut wgpu::CommandEncoder>) -> Result<()> {
         let is_observed = std::mem::take(&mut self.observes_next_step);
-        // A step that has been probed is under way.
-        if self.ordering.is_wanted && self.ordering.steps_to_wait == 0 && !is_observed {
+        // A step that has been probed is under way, and so is one that another cohort has taken.
+        let is_under_way = is_observed || plan.cohort.is_some_and(|cohort| !cohort.is_first);
+        if self.ordering.is_wanted && self.ordering.steps_to_wait == 0 && !is_under_way {
             // An ordering sorts with the step's buffers, which a world that was just restored has yet to size.
             self.prepare_step(&Progress::new(plan).next(self.history.pacing));
             self.ordering = Ordering { is_wanted: false, steps_to_wait: LEAST_STEPS_BETWEEN };

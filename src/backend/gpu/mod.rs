@@ -52,6 +52,8 @@ pub struct GpuEngine {
     /// As the last command leaves the world.
     scene: Scene,
     courses: Courses,
+    /// By world, if it is a batch whose worlds may diverge.
+    members: Vec<batch::Member>,
     /// In order. Each has the scene as it was when it was sent.
     backlog: VecDeque<(Pending, Scene)>,
     /// As the last command in the queue leaves it.
@@ -82,6 +84,7 @@ impl GpuEngine {
             geometry: Geometry::default(),
             scene: Scene::default(),
             courses: Courses::default(),
+            members: Vec::new(),
             backlog: VecDeque::new(),
             history: History::default(),
             forecast: Forecast::default(),
@@ -127,7 +130,7 @@ impl GpuEngine {
             }
             Command::Step(plan) => {
                 self.take_caller_forces(encoder.as_deref_mut())?;
-                self.push_step(plan, encoder)
+                batch::by_variant(plan).try_for_each(|plan| self.push_step(plan, encoder.as_deref_mut()))
             }
             Command::Query(Query::Rays(rays)) if !rays.is_empty() => {
                 // Each part is a submission of its own, so that none is long enough for a watchdog to end it.
@@ -140,7 +143,8 @@ impl GpuEngine {
                 Ok(())
             }
             Command::Gauges(list) => {
-                gauges::gpu::demands(&list).into_iter().try_for_each(|(of, demand)| self.queue.require(of, demand))?;
+                let demands = gauges::gpu::demands(&list, self.scene.worlds());
+                demands.into_iter().try_for_each(|(of, demand)| self.queue.require(of, demand))?;
                 self.scene.traits.gauged = gauges::gpu::Gauged::of(&list);
                 self.push(Action::Gauges(list), encoder)
             }
@@ -255,12 +259,11 @@ impl GpuEngine {
 
     /// Has the driver compile the kernels that this step would use. It does not wait for the rehearsals that end that.
     pub async fn warm_up(&mut self, plan: StepPlan, mut on_kernel: impl FnMut(usize, usize)) -> Result<()> {
-        for variant in plan.variants.iter() {
+        for plan in batch::by_variant(plan) {
             let progress = Progress::new(plan);
             let first = progress.next(self.history.pacing);
             // The last of several internal steps uses every kernel that any does.
-            let uses = variant.added_to(plan.uses);
-            let params = StepParams { is_first: !first.is_split(), is_last: true, variant, uses, ..first };
+            let params = StepParams { is_first: !first.is_split(), is_last: true, ..first };
             self.prepare_step(&params);
             let (scene, history, courses) = (self.scene, self.history, self.courses.clone());
             let tasks = || {
@@ -308,9 +311,8 @@ impl GpuEngine {
                 released.into_iter().for_each(|identity| self.geometry.release(identity));
                 Some(Reply::Edited)
             }
-            Action::Gauges(_) | Action::Reset(..) | Action::SetVariants(_) | Action::LoadWorlds(_) => {
-                Some(Reply::Edited)
-            }
+            Action::Gauges(_) | Action::Reset(..) | Action::LoadWorlds(_) => Some(Reply::Edited),
+            Action::Cohorts { has_reply, .. } => has_reply.then_some(Reply::Edited),
             Action::AddForces(_) | Action::Load { .. } | Action::KeepStart(_) | Action::Order => None,
             Action::Step { params, is_observed, .. } => {
                 self.confirm(&counters);

@@ -2,14 +2,13 @@
 
 use bytemuck::Zeroable;
 
-use crate::gpu::{Buffer, CLOSE, Capacities, Dispatch, OPEN, Recorder, Work};
+use crate::gpu::{Buffer, CLOSE, Capacities, Dispatch, NONE, OPEN, Recorder, Work};
 use crate::model::Result;
 use crate::model::batch::Copies;
 use crate::model::command::{Query, StepParams};
 use crate::model::course::Courses;
 use crate::model::gauge::GaugeList;
 use crate::model::state::Pacing;
-use crate::model::variant::Variant;
 use crate::step::bounds::gpu::AABBS;
 use crate::step::bounds::least_margin;
 use crate::step::broadphase::gpu::{PAIRS, STALE_PAIRS};
@@ -96,7 +95,11 @@ pub enum Action {
     /// Keeps a batch's first world as it is, for resets.
     KeepStart(Copies),
     Reset(Copies, Vec<u32>),
-    SetVariants(Vec<Variant>),
+    /// By world, the index of its cohort from now on.
+    Cohorts {
+        indices: Vec<u32>,
+        has_reply: bool,
+    },
     /// Follows the `Load` of a batch.
     LoadWorlds(Vec<worlds::gpu::KeptWords>),
     /// Renews the spatial order.
@@ -127,6 +130,7 @@ impl Task {
             world_bodies: copies.map_or(u32::MAX, |copies| copies.bodies),
             world_joints: copies.map_or(u32::MAX, |copies| copies.joints),
             world_bits: worlds::gpu::world_bits(self.scene.worlds()),
+            world_sums: self.scene.traits.gauged.sums,
             ..Params::zeroed()
         };
         if let (Action::Step { progress, .. }, Some(_)) = (&self.action, copies) {
@@ -150,8 +154,7 @@ impl Task {
             mean_substep_time: mean_substep_time(step) as f32,
             level: step.level,
             top_level: step.top_level,
-            variant: step.variant.bits().into(),
-            has_other_variants: step.variants.are_several().into(),
+            cohort: step.cohort.map_or(NONE, |cohort| cohort.index),
             is_first: step.is_first.into(),
             is_last: step.is_last.into(),
             ends_base_step: step.ends_base_step.into(),
@@ -220,8 +223,10 @@ impl Work for Task {
             }
             Action::Gauges(list) => gauges::gpu::record_replacement(recorder, list)?,
             Action::KeepStart(copies) => worlds::gpu::keep_start(recorder, *copies),
-            Action::Reset(copies, listed) => worlds::gpu::reset(recorder, *copies, listed)?,
-            Action::SetVariants(variants) => worlds::gpu::upload_variants(recorder, variants)?,
+            Action::Reset(copies, listed) => {
+                worlds::gpu::reset(recorder, *copies, self.scene.traits.gauged.sums, listed)?
+            }
+            Action::Cohorts { indices, .. } => worlds::gpu::set_cohorts(recorder, indices)?,
             Action::LoadWorlds(kept) => worlds::gpu::upload_kept(recorder, kept)?,
             Action::AddForces(list) => list.record(recorder),
             Action::Load { uploads, manifolds } => {

@@ -41,7 +41,7 @@ pub fn dispatches_by_stage(uses: Uses) -> Vec<(usize, Vec<Dispatch>)> {
             kinematic: true,
             offset_parts: true,
             surfaces: true,
-            gauged: Gauged { bodies: true, regions: true },
+            gauged: Gauged { bodies: true, regions: true, sums: 1 },
         },
     };
     STAGES.iter().map(|stage| step.dispatches(&[stage])).enumerate().collect()

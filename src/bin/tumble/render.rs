@@ -120,7 +120,7 @@ fn draw_batch(args: &Args, gpu: &Gpu, mut batch: Batch, mut grid: Grid) -> Outco
     drop(bar);
     let report = Report::new(args, gpu, batch.common(), &footage, &renderer.grid_legend(&batch, &grid, &view)?);
     let grid = Some(GridReport { worlds: batch.world_count(), spacing: grid.spacing() });
-    Ok((Report { bodies: batch.world_count() * report.bodies, grid, ..report }, footage.camera))
+    Ok((Report { bodies: batch.body_count(), grid, ..report }, footage.camera))
 }
 
 impl Args {

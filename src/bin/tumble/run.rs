@@ -17,7 +17,7 @@ pub struct Args {
     #[command(flatten)]
     pub run: RunOptions,
     /// Run N copies of the scene or snapshot together, which never meet
-    #[arg(long, value_name = "N", conflicts_with = "measure")]
+    #[arg(long, value_name = "N")]
     pub worlds: Option<usize>,
     /// Where to simulate
     #[arg(long, value_enum, default_value_t)]

@@ -60,7 +60,7 @@ impl Prober {
             Some((_, twin)) => twin,
             None => match World::builder().backend(Backend::Cpu).restore(&world.snapshot_async().await?)?.engine {
                 Engine::Cpu(twin, _) => *twin,
-                Engine::Gpu(_) | Engine::CpuBatch(..) => unreachable!("the CPU backend was asked for"),
+                Engine::Gpu(_) | Engine::CpuBatch(..) | Engine::Absent => unreachable!("the CPU backend was asked for"),
             },
         };
         let (_, twin) = self.twin.insert((world.revision(), twin));

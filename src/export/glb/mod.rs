@@ -180,6 +180,10 @@ impl Format for Glb {
         if self.keys.length() / size_of::<Key>() as u64 * 28 > u32::MAX.into() { Err(too_large()) } else { Ok(()) }
     }
 
+    fn follows_ids(&self) -> bool {
+        true
+    }
+
     fn finish(self: Box<Self>, path: &Path) -> io::Result<Vec<Draft>> {
         let Self { mut file, surfaces, tracks, keys, times, grid, .. } = *self;
         let offsets = grid.map_or(Vec::new(), |(worlds, footprint)| {

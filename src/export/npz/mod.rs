@@ -152,6 +152,10 @@ impl Format for Npz {
         Ok(())
     }
 
+    fn follows_ids(&self) -> bool {
+        true
+    }
+
     fn finish(self: Box<Self>, path: &Path) -> io::Result<Vec<Draft>> {
         let (mut zip, names) = (ZipWriter::new(self.file), self.names.into_list());
         let worlds = self.is_batch.then_some(self.totals.len());

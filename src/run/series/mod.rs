@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::export::spreadsheet_text;
 use crate::output::{self, Draft, OutputFile, extension_of, write_failure};
 use crate::scene::{Column, Quantity, Sample, Simulation};
-use crate::{Error, Result};
+use crate::{Batch, Error, Result};
 
 /// The mean of some steps, with the number and the time of the last.
 #[derive(Clone)]
@@ -29,8 +29,10 @@ pub struct Series {
     /// A row ends at each step whose number is a multiple of this.
     every: u64,
     columns: Vec<Column>,
-    /// The row that is not yet full, and its columns' weights so far.
-    open: Option<(Row, Vec<f64>)>,
+    /// For each world, the row that is not yet full, and its columns' weights so far.
+    open: Vec<Option<(Row, Vec<f64>)>>,
+    /// Whether rows end with their world.
+    is_of_batch: bool,
     last_step: Option<u64>,
 }
 
@@ -43,20 +45,45 @@ impl Series {
             _ => Err(Error::file(path, None, "end the name with .csv for a table of measurements, or .svg for a plot")),
         };
         let files = paths.iter().map(|path| Ok((path.clone(), open(path)?))).collect::<Result<_>>()?;
-        Ok(Self { files, every, columns: Vec::new(), open: None, last_step: None })
+        Ok(Self { files, every, columns: Vec::new(), open: vec![None], is_of_batch: false, last_step: None })
     }
 
     /// It comes before the first step.
     pub fn begin(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let Some((path, _)) = self.files.first() else { return Ok(()) };
-        if simulation.columns().is_empty() {
+        if self.files.is_empty() {
+            return Ok(());
+        }
+        self.write_headings(simulation.columns())?;
+        simulation.keep_samples();
+        Ok(())
+    }
+
+    /// Likewise. A table gets a row for each world.
+    pub fn begin_batch(&mut self, batch: &mut Batch) -> Result<()> {
+        if let Some((path, _)) = self.files.iter().find(|(_, sink)| matches!(sink, Sink::Plot(..))) {
+            return Err(Error::file(path, None, "can plot only one world: write a batch's measurements as .csv"));
+        }
+        if self.files.is_empty() {
+            return Ok(());
+        }
+        (self.open, self.is_of_batch) = (vec![None; batch.world_count()], true);
+        self.write_headings(batch.columns())?;
+        batch.keep_samples();
+        Ok(())
+    }
+
+    fn write_headings(&mut self, columns: &[Column]) -> Result<()> {
+        if let Some((path, _)) = self.files.first().filter(|_| columns.is_empty()) {
             let problem = "would be empty, since the scene measures nothing: add a [[measure]] to its file";
             return Err(Error::file(path, None, problem));
         }
-        simulation.keep_samples();
-        self.columns = simulation.columns().into();
+        self.columns = columns.into();
         let headings = self.columns.iter().map(|column| spreadsheet_text(&column.heading()).into_owned());
-        let headings: Vec<String> = ["step".into(), "time".into()].into_iter().chain(headings).collect();
+        let headings: Vec<String> = ["step".into(), "time".into()]
+            .into_iter()
+            .chain(headings)
+            .chain(self.is_of_batch.then(|| "world".into()))
+            .collect();
         self.write_record(&headings)
     }
 
@@ -65,12 +92,21 @@ impl Series {
         if self.files.is_empty() {
             return Ok(());
         }
-        simulation.take_samples()?.into_iter().try_for_each(|sample| self.add(sample))
+        simulation.take_samples()?.into_iter().try_for_each(|sample| self.add(0, sample))
     }
 
-    fn add(&mut self, Sample { step, time, values, weights }: Sample) -> Result<()> {
+    /// Likewise.
+    pub fn take_from_batch(&mut self, batch: &mut Batch) -> Result<()> {
+        if self.files.is_empty() {
+            return Ok(());
+        }
+        let mut samples = batch.take_samples()?.into_iter().flat_map(|step| step.into_iter().enumerate());
+        samples.try_for_each(|(world, sample)| self.add(world, sample))
+    }
+
+    fn add(&mut self, world: usize, Sample { step, time, values, weights }: Sample) -> Result<()> {
         let zeros = || vec![0.0; values.len()];
-        let (row, totals) = self.open.get_or_insert_with(|| (Row { step, time, values: zeros() }, zeros()));
+        let (row, totals) = self.open[world].get_or_insert_with(|| (Row { step, time, values: zeros() }, zeros()));
         (row.step, row.time, self.last_step) = (step, time, Some(step));
         for (index, column) in self.columns.iter().enumerate() {
             totals[index] += weights[index];
@@ -81,11 +117,11 @@ impl Series {
                 row.values[index] += (values[index] - row.values[index]) * (weights[index] / totals[index]);
             }
         }
-        if step.is_multiple_of(self.every) { self.end_row() } else { Ok(()) }
+        if step.is_multiple_of(self.every) { self.end_row(world) } else { Ok(()) }
     }
 
-    fn end_row(&mut self) -> Result<()> {
-        let Some((row, _)) = self.open.take() else { return Ok(()) };
+    fn end_row(&mut self, world: usize) -> Result<()> {
+        let Some((row, _)) = self.open[world].take() else { return Ok(()) };
         for (_, sink) in &mut self.files {
             if let Sink::Plot(_, rows) = sink {
                 rows.push(row.clone());
@@ -93,7 +129,8 @@ impl Series {
         }
         // The debug form is the shortest that reads back to the same bits.
         let numbers = [row.time].into_iter().chain(row.values).map(|number| format!("{number:?}"));
-        self.write_record(&[row.step.to_string()].into_iter().chain(numbers).collect::<Vec<_>>())
+        let world = self.is_of_batch.then(|| world.to_string());
+        self.write_record(&[row.step.to_string()].into_iter().chain(numbers).chain(world).collect::<Vec<_>>())
     }
 
     fn write_record(&mut self, fields: &[String]) -> Result<()> {
@@ -110,7 +147,7 @@ impl Series {
 
     /// `title` heads the plots.
     pub fn into_drafts(mut self, title: &str) -> Result<Vec<Draft>> {
-        self.end_row()?;
+        (0..self.open.len()).try_for_each(|world| self.end_row(world))?;
         let close = |path: &Path, sink| match sink {
             Sink::Table(table) => {
                 Ok(table.into_inner().map_err(|failure| failure.into_error())?.close()?.bound_for(path))

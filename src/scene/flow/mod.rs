@@ -1,6 +1,7 @@
 //! What adds and removes bodies while a scene runs.
 
 mod clearance;
+mod round;
 mod zones;
 
 use glam::{DQuat, DVec3};
@@ -9,8 +10,9 @@ use super::random::Random;
 use super::variety::{Variety, radius};
 use crate::model::command::Zone;
 use crate::{Body, Result};
-pub use clearance::Clearance;
-pub use zones::covering;
+use clearance::Clearance;
+pub use round::{Round, Running, Tally};
+use zones::covering;
 
 /// Places tried for a newborn before its emitter counts as full.
 const TRIES: usize = 64;
@@ -152,7 +154,7 @@ impl Emitter {
 
     /// As many of the members `wanted` as fit among the bodies of the `clearance`, which they join, in order. One that
     /// does not fit is the same body next time, so that a crowded emitter favours no size.
-    pub fn births(&self, wanted: std::ops::Range<u64>, step: u64, clearance: &mut Clearance) -> Result<Vec<Body>> {
+    fn births(&self, wanted: std::ops::Range<u64>, step: u64, clearance: &mut Clearance) -> Result<Vec<Body>> {
         let turn = clearance.turn_of(self);
         let mut born = Vec::new();
         for index in wanted.take(MOST_BIRTHS as usize) {

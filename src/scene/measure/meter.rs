@@ -13,9 +13,9 @@ const ATTACHMENT_VERSION: u8 = 1;
 
 #[derive(Default)]
 pub struct Meter {
-    record: Record,
+    pub(super) record: Record,
     /// For each measure, those of its bodies that are still there.
-    bodies: Vec<Vec<BodyHandle>>,
+    pub(super) bodies: Vec<Vec<BodyHandle>>,
     pub columns: Vec<Column>,
     pending: VecDeque<Pending>,
     /// `None` unless samples are being kept.
@@ -23,13 +23,13 @@ pub struct Meter {
 }
 
 /// What a snapshot keeps. Its fields are version 1 of the attachment.
-#[derive(Default, Serialize, Deserialize)]
-struct Record {
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Record {
     measures: Vec<Tracked>,
-    latest: Option<Sample>,
+    pub latest: Option<Sample>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Tracked {
     measure: Measure,
     ids: Vec<u64>,
@@ -39,6 +39,12 @@ struct Tracked {
 
 struct Pending {
     readback: Readback<Readings>,
+    moment: Moment,
+}
+
+/// The step that some readings are of.
+pub(super) struct Moment {
+    step: u64,
     time: f64,
     dt: f64,
     /// How many of the loads are each measure's.
@@ -48,27 +54,19 @@ struct Pending {
 impl Meter {
     /// `world` has just been given these bodies.
     pub fn new(measures: &[Measure], bodies: &[Body], world: &mut World) -> Result<Self> {
-        let track = |measure: &Measure| {
-            Ok(Tracked { measure: measure.clone(), ids: measure.ids_among(bodies)?, passed: DVec3::ZERO })
-        };
-        Self::start(Record { measures: measures.iter().map(track).collect::<Result<_>>()?, latest: None }, world)
+        let meter = Self::of(Record::new(measures, bodies)?, world)?;
+        world.add_gauges(&meter.gauges()).map(|()| meter)
     }
 
     /// `world` has just been restored from the snapshot.
     pub fn resume(snapshot: &Snapshot, world: &mut World) -> Result<Self> {
-        let damaged = || Error::invalid("snapshot", "has damaged measurements: use another copy");
-        let record = match snapshot.attachment(ATTACHMENT) {
-            None => Record::default(),
-            Some([ATTACHMENT_VERSION, bytes @ ..]) => postcard::from_bytes(bytes).map_err(|_| damaged())?,
-            Some(_) => return Err(Error::invalid("snapshot", "has measurements from a newer release: update Tumble")),
-        };
-        let meter = Self::start(record, world).map_err(|error| if error.is_fatal() { error } else { damaged() })?;
-        let fits =
-            |sample: &Sample| [&sample.values, &sample.weights].iter().all(|row| row.len() == meter.columns.len());
-        if meter.latest().is_none_or(fits) { Ok(meter) } else { Err(damaged()) }
+        let meter = Self::of(Record::in_snapshot(snapshot)?, world).map_err(|_| damaged())?;
+        world.add_gauges(&meter.gauges()).map_err(|error| if error.is_fatal() { error } else { damaged() })?;
+        Ok(meter)
     }
 
-    fn start(record: Record, world: &mut World) -> Result<Self> {
+    /// The world has yet to be given its gauges.
+    pub(super) fn of(record: Record, world: &World) -> Result<Self> {
         if record.measures.is_empty() {
             return Ok(Self::default());
         }
@@ -84,11 +82,10 @@ impl Meter {
             }
         }
         meter.record = record;
-        world.add_gauges(&meter.gauges())?;
         Ok(meter)
     }
 
-    fn gauges(&self) -> Vec<Gauge> {
+    pub(super) fn gauges(&self) -> Vec<Gauge> {
         let regions = self.record.measures.iter().filter_map(|tracked| match tracked.measure.subject {
             Subject::Region { min, max } => Some(Gauge::Region { min, max }),
             _ => None,
@@ -102,12 +99,8 @@ impl Meter {
             return Ok(());
         }
         self.bodies.iter_mut().for_each(|bodies| bodies.retain(|&body| world.contains(body)));
-        self.pending.push_back(Pending {
-            readback: world.read_gauges(&self.gauges())?,
-            time: world.time(),
-            dt: world.settings().dt,
-            body_counts: self.bodies.iter().map(Vec::len).collect(),
-        });
+        let readback = world.read_gauges(&self.gauges())?;
+        self.pending.push_back(Pending { readback, moment: Moment::of(world, &self.bodies) });
         self.take_in(world)
     }
 
@@ -116,10 +109,9 @@ impl Meter {
         while let Some(oldest) = self.pending.front_mut()
             && let Some(readings) = oldest.readback.try_take(world)?
         {
-            let sample = self.record.sample(oldest, readings);
-            self.pending.pop_front();
+            let sample = self.record.sample(&oldest.moment, readings);
             self.kept.iter_mut().for_each(|kept| kept.push(sample.clone()));
-            self.record.latest = Some(sample);
+            self.pending.pop_front();
         }
         Ok(())
     }
@@ -132,24 +124,65 @@ impl Meter {
     pub fn attach_to(&mut self, snapshot: &mut Snapshot, world: &mut World) -> Result<()> {
         if !self.columns.is_empty() {
             self.take_in(world)?;
-            let bytes = postcard::to_extend(&self.record, vec![ATTACHMENT_VERSION]).expect("plain data always encodes");
-            snapshot.attach(ATTACHMENT, bytes);
+            self.record.attach_to(snapshot);
         }
         Ok(())
     }
 }
 
+impl Moment {
+    /// That of the step which the world has just been sent. `bodies` are each measure's, some of which it may have lost.
+    pub fn of(world: &World, bodies: &[Vec<BodyHandle>]) -> Self {
+        let count = |bodies: &Vec<BodyHandle>| bodies.iter().filter(|&&body| world.contains(body)).count();
+        let (step, time, dt) = (world.step_count(), world.time(), world.settings().dt);
+        Self { step, time, dt, body_counts: bodies.iter().map(count).collect() }
+    }
+}
+
+pub(super) fn damaged() -> Error {
+    Error::invalid("snapshot", "has damaged measurements: use another copy")
+}
+
 impl Record {
-    fn sample(&mut self, pending: &Pending, readings: Readings) -> Sample {
-        let mut sample =
-            Sample { step: pending.readback.step(), time: pending.time, values: Vec::new(), weights: Vec::new() };
+    /// For a world that is given these bodies.
+    pub fn new(measures: &[Measure], bodies: &[Body]) -> Result<Self> {
+        let track = |measure: &Measure| {
+            Ok(Tracked { measure: measure.clone(), ids: measure.ids_among(bodies)?, passed: DVec3::ZERO })
+        };
+        Ok(Self { measures: measures.iter().map(track).collect::<Result<_>>()?, latest: None })
+    }
+
+    pub fn in_snapshot(snapshot: &Snapshot) -> Result<Self> {
+        let record: Self = match snapshot.attachment(ATTACHMENT) {
+            None => Self::default(),
+            Some([ATTACHMENT_VERSION, bytes @ ..]) => postcard::from_bytes(bytes).map_err(|_| damaged())?,
+            Some(_) => return Err(Error::invalid("snapshot", "has measurements from a newer release: update Tumble")),
+        };
+        let quantities = record.measures.iter().flat_map(|tracked| &tracked.measure.quantities);
+        let columns: usize = quantities.map(|quantity| quantity.axes().len()).sum();
+        let fits = |sample: &Sample| [&sample.values, &sample.weights].iter().all(|row| row.len() == columns);
+        if record.latest.as_ref().is_none_or(fits) { Ok(record) } else { Err(damaged()) }
+    }
+
+    pub fn attach_to(&self, snapshot: &mut Snapshot) {
+        let bytes = postcard::to_extend(self, vec![ATTACHMENT_VERSION]);
+        snapshot.attach(ATTACHMENT, bytes.expect("plain data always encodes"));
+    }
+
+    pub fn measures_as(&self, other: &Self) -> bool {
+        self.measures.iter().map(|it| &it.measure).eq(other.measures.iter().map(|it| &it.measure))
+    }
+
+    /// Makes these readings its latest sample.
+    pub fn sample(&mut self, moment: &Moment, readings: Readings) -> &Sample {
+        let mut sample = Sample { step: moment.step, time: moment.time, values: Vec::new(), weights: Vec::new() };
         let (mut later_loads, mut regions) = (&readings.loads[..], readings.regions.into_iter());
-        for (Tracked { measure, passed, .. }, &count) in self.measures.iter_mut().zip(&pending.body_counts) {
+        for (Tracked { measure, passed, .. }, &count) in self.measures.iter_mut().zip(&moment.body_counts) {
             let loads: &[Load] = later_loads.split_off(..count).unwrap_or_default();
             let pivot = measure.about.or(loads.first().map(|load| load.centre)).unwrap_or_default();
             let is_region = matches!(measure.subject, Subject::Region { .. });
             let contents: Contents = is_region.then(|| regions.next()).flatten().unwrap_or_default();
-            *passed += contents.flow * pending.dt;
+            *passed += contents.flow * moment.dt;
             for &quantity in &measure.quantities {
                 let value = match quantity {
                     Quantity::Force => loads.iter().map(|load| load.force).sum(),
@@ -168,6 +201,6 @@ impl Record {
                     .resize(sample.values.len(), if quantity == Quantity::Velocity { contents.mass } else { 1.0 });
             }
         }
-        sample
+        self.latest.insert(sample)
     }
 }

@@ -1,10 +1,12 @@
 //! What a scene measures at every step, and the table that results.
 
+mod batch;
 mod meter;
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+pub(super) use batch::BatchMeter;
 pub(super) use meter::Meter;
 
 use super::suggest;

@@ -49,8 +49,10 @@ records! { RECORDS:
         is_batch: u32, worlds: u32, world_bodies: u32, world_joints: u32, world_bits: u32,
         /// The step's number; and how far into its base step this internal step begins, in ticks.
         step: u32, tick: u32, top_level: u32,
-        /// The round's [`Variant`](crate::model::variant::Variant), and 1 if some world has another.
-        variant: u32, has_other_variants: u32, unused_1: u32, unused_2: u32,
+        /// The index of the [cohort](crate::model::command::Cohort) that takes this round, or `NONE` for all worlds.
+        cohort: u32,
+        /// The gauges' sums that each world has.
+        world_sums: u32, unused_1: u32, unused_2: u32,
         /// In a batch, a world's `impulse_scale`, by its `WORLD_LAST_LEVEL`.
         impulse_scales: [Vec4; 2],
     }

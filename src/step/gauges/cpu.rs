@@ -13,7 +13,7 @@ use crate::step::events::cpu::step_impulse;
 #[derive(Clone, Default)]
 pub struct Gauges {
     list: GaugeList,
-    sums: Vec<f64>,
+    pub sums: Vec<f64>,
 }
 
 /// Replaces the gauges, and sums the contacts that the last step left.
@@ -110,12 +110,13 @@ fn share_of_ball([low, high]: [DVec3; 2], radius: f64) -> f64 {
     (below(high) - below(low)).element_product()
 }
 
-pub fn answer(state: &CpuState, query: &GaugeQuery) -> GaugeReply {
+/// `radii` are by slot.
+pub fn contents(state: &CpuState, regions: &[[DVec3; 2]], radii: &[f64]) -> Vec<f64> {
     let per_region = (REGION_STRIPES * CONTENT_SUMS) as usize;
-    let mut contents = vec![0.0; query.regions.len() * per_region];
-    for (region, sums) in query.regions.iter().zip(contents.chunks_mut(per_region)) {
+    let mut contents = vec![0.0; regions.len() * per_region];
+    for (region, sums) in regions.iter().zip(contents.chunks_mut(per_region)) {
         for (slot, body, motion) in state.bodies.iter().filter(|(_, body, _)| body.is_dynamic()) {
-            let ([low, high], radius) = (region.map(|corner| corner - motion.position.point()), query.radii[slot]);
+            let ([low, high], radius) = (region.map(|corner| corner - motion.position.point()), radii[slot]);
             sums[2] += radius * radius * radius * share_of_ball([low, high], radius);
             if low.max_element() <= 0.0 && high.min_element() > 0.0 {
                 sums[0] += 1.0;
@@ -124,9 +125,13 @@ pub fn answer(state: &CpuState, query: &GaugeQuery) -> GaugeReply {
             }
         }
     }
+    contents
+}
+
+pub fn answer(state: &CpuState, query: &GaugeQuery) -> GaugeReply {
     GaugeReply {
         sums: query.sums.iter().cloned().flatten().map(|index| state.gauges.sums[index as usize]).collect(),
         centres: query.centres.iter().map(|&slot| state.bodies.motions[slot as usize].position.point()).collect(),
-        contents,
+        contents: contents(state, &query.regions, &query.radii),
     }
 }

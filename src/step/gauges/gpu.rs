@@ -77,20 +77,22 @@ declare! { DECLARATIONS:
 pub struct Gauged {
     pub bodies: bool,
     pub regions: bool,
+    /// In each world.
+    pub sums: u32,
 }
 
 impl Gauged {
     pub fn of(list: &GaugeList) -> Self {
-        Self { bodies: !list.bodies.is_empty(), regions: !list.regions.is_empty() }
+        Self { bodies: !list.bodies.is_empty(), regions: !list.regions.is_empty(), sums: list.sum_count }
     }
 }
 
 /// What each capacity must be for these gauges.
-pub fn demands(list: &GaugeList) -> [(&'static Capacity, u32); 3] {
+pub fn demands(list: &GaugeList, worlds: u32) -> [(&'static Capacity, u32); 3] {
     [
         (&GAUGED_BODY_CAPACITY, list.bodies.len() as u32),
         (&GAUGED_REGION_CAPACITY, list.regions.len() as u32),
-        (&SUM_CAPACITY, list.sum_count),
+        (&SUM_CAPACITY, worlds * list.sum_count),
     ]
 }
 
@@ -139,11 +141,12 @@ fn upload_regions(recorder: &Recorder, regions: &[[DVec3; 2]]) -> Result<wgpu::B
     upload(recorder.gpu, &records.chain([Zeroable::zeroed()]).collect::<Vec<_>>(), BufferUsages::STORAGE)
 }
 
-pub fn record_query(recorder: &mut Recorder, query: &GaugeQuery, bodies: u32) -> Result<()> {
+pub fn record_query(recorder: &mut Recorder, query: &GaugeQuery, bodies: u32, worlds: u32) -> Result<()> {
     recorder.download_ranges::<ExactSum>(&recorder.buffer(&GAUGE_SUMS, 0), query.sums.iter().cloned());
     download_slots::<Motion>(recorder, &recorder.buffer(&MOTIONS, 0), &query.centres, bodies);
     if !query.regions.is_empty() {
-        let sums = new_answers::<ExactSum>(recorder, query.regions.len() as u32 * REGION_STRIPES * CONTENT_SUMS);
+        let sums =
+            new_answers::<ExactSum>(recorder, worlds * query.regions.len() as u32 * REGION_STRIPES * CONTENT_SUMS);
         let radii: Vec<f32> = query.radii.iter().map(|&radius| radius as f32).chain([0.0]).collect();
         let radii = upload(recorder.gpu, &radii, BufferUsages::STORAGE)?;
         let regions = upload_regions(recorder, &query.regions)?;

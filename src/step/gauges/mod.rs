@@ -13,6 +13,8 @@
 //! length along an axis, that is the mass which has crossed a section, averaged over all sections.
 //!
 //! **Contents** are summed between steps, when they are read.
+//!
+//! In a batch every world has the same gauges, and sums of its own.
 
 pub mod cpu;
 pub mod gpu;

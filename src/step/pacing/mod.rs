@@ -19,7 +19,6 @@ use super::Declarations;
 use crate::gpu::constants;
 use crate::model::command::{StepParams, StepPlan};
 use crate::model::state::Pacing;
-use crate::model::variant::Variant;
 
 pub static DECLARATIONS: Declarations = &[CONSTANTS, gpu::DECLARATIONS];
 
@@ -66,18 +65,17 @@ impl Pacing {
 pub struct Progress {
     plan: StepPlan,
     ticks: u32,
-    /// In a batch, the level and the variant of the next [round](super::worlds).
+    /// In a batch, the level of the next [round](super::worlds).
     round_level: u32,
-    round_variant: Variant,
 }
 
 impl Progress {
     pub fn new(plan: StepPlan) -> Self {
-        Self { plan, ticks: 0, round_level: 0, round_variant: plan.variants.first() }
+        Self { plan, ticks: 0, round_level: 0 }
     }
 
     pub fn has_begun(&self) -> bool {
-        self.ticks > 0 || self.round_level > 0 || self.round_variant != self.plan.variants.first()
+        self.ticks > 0 || self.round_level > 0
     }
 
     /// The step's number, and the ticks of the present base step that lie behind.
@@ -92,8 +90,13 @@ impl Progress {
 
     /// That round's `impulse_scale`: for a world that has taken no internal step, and then by the level of its last.
     pub fn impulse_scales(&self) -> [f64; MAX_LEVEL as usize + 2] {
+        // A world that takes a step's first round took its last internal step in the step before.
+        let last = match self.plan.last_cut.filter(|_| self.ticks == 0) {
+            Some([base_steps, substeps]) => Self::new(StepPlan { base_steps, substeps, ..self.plan }),
+            None => *self,
+        };
         std::array::from_fn(|index| {
-            let last_substep = index.checked_sub(1).map_or(0.0, |level| self.substep_at(level as u32));
+            let last_substep = index.checked_sub(1).map_or(0.0, |level| last.substep_at(level as u32));
             self.next_at(self.round_level, last_substep).impulse_scale
         })
     }
@@ -123,14 +126,13 @@ impl Progress {
             base_step,
             level,
             top_level: level,
-            variant: self.round_variant,
-            variants: plan.variants,
+            cohort: plan.cohort,
             nominal_substep: plan.dt / f64::from(plan.substeps),
             pull: plan.pull,
             thickness: plan.thickness,
             bounce_threshold: plan.bounce_threshold,
             event_threshold: plan.event_threshold,
-            uses: self.round_variant.added_to(plan.uses),
+            uses: plan.uses,
             impulse_scale: if pacing.last_substep > 0.0 { substep / pacing.last_substep } else { 1.0 },
             sleeping: plan.sleeping,
             wake_all: plan.wake_all && self.ticks == 0,
@@ -144,15 +146,10 @@ impl Progress {
     /// What is left once that internal step has been taken.
     pub fn after(self, params: &StepParams) -> Option<Self> {
         let ticks = self.ticks + (TICKS_PER_BASE_STEP >> params.level);
-        if !params.ends_base_step {
-            return Some(Self { ticks, ..self });
+        if params.ends_base_step && params.level < params.top_level {
+            return Some(Self { ticks: ticks - TICKS_PER_BASE_STEP, round_level: params.level + 1, ..self });
         }
-        // In a batch the base step is gone through again: for each variant at this level, and then at the next.
-        let again = Self { ticks: ticks - TICKS_PER_BASE_STEP, round_variant: self.plan.variants.first(), ..self };
-        match self.plan.variants.after(self.round_variant) {
-            Some(round_variant) => Some(Self { round_variant, ..again }),
-            None if params.level < params.top_level => Some(Self { round_level: params.level + 1, ..again }),
-            None => (!params.is_last).then_some(Self { ticks, round_level: 0, ..again }),
-        }
+        let round_level = if params.ends_base_step { 0 } else { self.round_level };
+        (!params.is_last).then_some(Self { ticks, round_level, ..self })
     }
 }

@@ -101,7 +101,7 @@ pub fn record(recorder: &mut Recorder, query: &Query, asked: Asked) -> Result<()
             }
         }
         Query::Rays(batch) => rays::gpu::record(recorder, batch, colliders, worlds, has_ray_tree)?,
-        Query::Gauges(query) => gauges::gpu::record_query(recorder, query, bodies)?,
+        Query::Gauges(query) => gauges::gpu::record_query(recorder, query, bodies, worlds)?,
         Query::Zones(zones) => {
             let list = upload(recorder.gpu, &zones.iter().map(Zone::from).collect::<Vec<_>>(), BufferUsages::STORAGE)?;
             recorder.run(&[Dispatch::new("queries/zones", &ALL_BODIES)], &[(&ZONES, &list)]);
@@ -164,8 +164,11 @@ pub fn answer(query: &Query, downloads: &mut Downloads, left: &Left) -> Result<R
             )
         }
         Query::Poses(slots) => {
-            let numbers =
-                |Pose { position: at, rotation: turn, .. }: &Pose| [at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w];
+            // A body's flags always say that it is alive.
+            let numbers = |&Pose { position: at, rotation: turn, flags }: &Pose| match flags {
+                0 => [f32::NAN; 7],
+                _ => [at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w],
+            };
             let count = slots.iter().map(ExactSizeIterator::len).sum();
             Reply::Poses(downloads.take_converted(count, numbers)?)
         }

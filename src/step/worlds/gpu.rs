@@ -2,7 +2,7 @@
 //!
 //! The kernels that need those counters have no binding to spare, so they lie in the [tail](TAIL_CAPACITY) of the shared
 //! ones: first every world's scratch words, which each internal step begins at zero, then every world's kept words, and then
-//! every world's variant.
+//! every world's cohort.
 
 use wgpu::BufferUsages;
 
@@ -13,7 +13,6 @@ use crate::model::Result;
 use crate::model::batch::{Copies, Stoppage, WorldState};
 use crate::model::command::StepPlan;
 use crate::model::state::{Dynamics, Pacing};
-use crate::model::variant::Variant;
 use crate::step::broadphase::gpu::GRID_LEVELS;
 use crate::step::common::gpu::Motion;
 use crate::step::pacing::{MAX_LEVEL, Progress};
@@ -51,6 +50,8 @@ declare! { DECLARATIONS:
     /// What a reset gives a world's bodies.
     static START_MOTIONS: Buffer = Buffer::array::<Motion>("start_motions", |c| c.of(&START_CAPACITY), Lifetime::Kept);
     static LISTED_WORLDS: Buffer = Buffer::per_command::<u32>("listed_worlds");
+    /// By world.
+    static COHORTS: Buffer = Buffer::per_command::<u32>("cohorts");
 
     /// Of any world that has not failed, as this round leaves it.
     static LONGEST_COUNTDOWN: Counter = Counter::per_command("longest_countdown");
@@ -77,12 +78,21 @@ pub fn keep_start(recorder: &mut Recorder, copies: Copies) {
     recorder.run(&[Dispatch::workgroups("edits/keep_start", copies.bodies.div_ceil(WORKGROUP))], &[]);
 }
 
-pub fn reset(recorder: &mut Recorder, copies: Copies, worlds: &[u32]) -> Result<()> {
+pub fn set_cohorts(recorder: &mut Recorder, cohorts: &[u32]) -> Result<()> {
+    let list = upload(recorder.gpu, cohorts, BufferUsages::STORAGE)?;
+    let dispatch = Dispatch::workgroups("edits/cohorts", (cohorts.len() as u32).div_ceil(WORKGROUP));
+    recorder.run(&[dispatch], &[(&COHORTS, &list)]);
+    Ok(())
+}
+
+/// `sums` are those of each world's gauges.
+pub fn reset(recorder: &mut Recorder, copies: Copies, sums: u32, worlds: &[u32]) -> Result<()> {
     let list = upload(recorder.gpu, worlds, BufferUsages::STORAGE)?;
     let kernels = [
         ("edits/reset_bodies", copies.bodies),
         ("edits/reset_poses", copies.bodies),
         ("edits/reset_joints", copies.joints),
+        ("edits/reset_gauges", sums),
     ];
     let dispatches = kernels
         .into_iter()
@@ -100,11 +110,6 @@ pub fn upload_kept(recorder: &mut Recorder, kept: &[KeptWords]) -> Result<()> {
     recorder.set_tail(kept.len() as u32 * WORLD_SCRATCH_WORDS, kept.as_flattened())
 }
 
-pub fn upload_variants(recorder: &mut Recorder, variants: &[Variant]) -> Result<()> {
-    let words: Vec<u32> = variants.iter().map(|variant| variant.bits().into()).collect();
-    recorder.set_tail(words.len() as u32 * (WORLD_SCRATCH_WORDS + WORLD_KEPT_WORDS), &words)
-}
-
 pub fn stoppage_in(kept: &KeptWords) -> Option<Stoppage> {
     let [crowded, non_finite, step] =
         [WORLD_CROWDED, WORLD_NON_FINITE, WORLD_FAILED_STEP].map(|field| kept[field as usize]);
@@ -114,13 +119,15 @@ pub fn stoppage_in(kept: &KeptWords) -> Option<Stoppage> {
 
 /// For a world between two steps.
 pub fn state_of(kept: &KeptWords, mut dynamics: Dynamics, plan: StepPlan) -> WorldState {
-    match kept[WORLD_LAST_LEVEL as usize].checked_sub(1) {
-        Some(level) => {
-            let last_substep = Progress::new(plan).substep_at(level);
-            dynamics.pacing = Pacing { countdown: kept[WORLD_COUNTDOWN as usize], last_substep };
-        }
+    if kept[WORLD_LAST_LEVEL as usize] == 0 {
         // They are from before a reset.
-        None => dynamics.manifolds.clear(),
+        dynamics.manifolds.clear();
+    } else {
+        // A world with a plan of its own may have cut its last step otherwise.
+        let planned = Progress::new(plan).substep_at(kept[WORLD_LAST_LEVEL as usize] - 1);
+        let substeps = f64::from(f32::from_bits(kept[WORLD_SUBSTEPS_SO_FAR as usize]));
+        let last_substep = if (plan.dt / planned - substeps).abs() < 0.5 { planned } else { plan.dt / substeps };
+        dynamics.pacing = Pacing { countdown: kept[WORLD_COUNTDOWN as usize], last_substep };
     }
     WorldState { dynamics, stoppage: stoppage_in(kept) }
 }

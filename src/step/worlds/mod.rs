@@ -14,8 +14,8 @@
 //! base step, so a later round picks it up. The host is needed only when a world asks for a level above all the others'.
 //! A world that has failed is never due.
 //!
-//! Worlds may also need different [variants](crate::model::variant::Variant) of the contact kernels. Each level's rounds
-//! are then taken once for each variant in use, and a world is due only in those of its own.
+//! Worlds that differ in their tuning, or in their [variant](crate::model::variant::Variant) of the kernels, cannot share a
+//! round. Those with the same plan then form a *cohort*, and each cohort takes the whole step in turn while the others sit out.
 //!
 //! There is no twin. The CPU backend gives each world a state of its own, and steps it as a lone one.
 

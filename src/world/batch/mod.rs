@@ -1,8 +1,10 @@
 //! The public [`Batch`]: many copies of one scene.
 //!
 //! It owns a [`World`], whose registry describes one copy and whose backend holds them all. So the host's work in a step
-//! does not depend on how many there are.
+//! does not depend on how many there are, unless the worlds [may diverge](members).
 
+mod gauges;
+mod members;
 mod own;
 mod read;
 mod replies;
@@ -12,18 +14,20 @@ mod shown;
 mod substeps;
 mod write;
 
+use std::any::Any;
 use std::collections::BTreeMap;
+use std::pin::Pin;
 
 pub use read::WorldFailure;
 pub(super) use replies::BatchLog;
 pub(super) use saved::Past;
 pub use selection::Selection;
 
-use super::{Awaited, World, WorldBuilder};
-use crate::gpu::{Gpu, block_on};
+use super::{Awaited, Snapshot, World, WorldBuilder};
+use crate::gpu::block_on;
 use crate::model::batch::{BatchCommand, Copies};
 use crate::model::command::{Command, Edits};
-use crate::model::limits::{MAX_BODIES, MAX_JOINTS, MAX_WORLDS};
+use crate::model::limits::{MAX_JOINTS, MAX_WORLDS};
 use crate::model::state::BodyProperties;
 use crate::model::variant::Variant;
 use crate::model::{Body, Error, Joint, JointHandle, Result};
@@ -61,24 +65,64 @@ pub struct Batch {
     /// By world.
     variants: Vec<Variant>,
     has_warned_of_substeps: bool,
+    /// If the worlds may diverge, the record that each begins with. They then keep what is written to them themselves.
+    first: Option<Box<World>>,
+    /// See [`slot_count`](Self::slot_count).
+    slot_count: u32,
+    pub(crate) script: Option<Box<dyn Script>>,
+}
+
+/// What a scene does to a batch's worlds as they run.
+pub(crate) trait Script: Any + Send + Sync {
+    fn before_step<'a>(&'a mut self, batch: &'a mut Batch) -> Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
+    fn after_step(&mut self, batch: &mut Batch) -> Result<()>;
+    fn reset(&mut self, worlds: &[u32]);
+    /// Bodies that stand for the places where it will add others.
+    fn markers(&self) -> Vec<Body>;
+    /// The snapshot has just been taken of the batch.
+    fn attach_to(&mut self, snapshot: &mut Snapshot, batch: &mut Batch) -> Result<()>;
+}
+
+/// A batch's script beside the batch, which gets it back even if a future that holds both is dropped.
+struct Lent<'a> {
+    script: Option<Box<dyn Script>>,
+    batch: &'a mut Batch,
+}
+
+impl Drop for Lent<'_> {
+    fn drop(&mut self) {
+        self.batch.script = self.script.take();
+    }
 }
 
 impl Batch {
     /// `worlds` copies of these bodies and joints. A joint joins two bodies by index, or the second to the world.
     ///
     /// The [tuning](World::tuning) is chosen here, as for a lone world of these bodies, and holds for every world
-    /// whatever is written later. A write that asks for more substeps logs a warning.
-    /// Trajectories and joints that can break are refused.
+    /// whatever is written later. A write that asks for more substeps logs a warning. But if there is a trajectory or a
+    /// joint that can break, each world has a clock and a tuning of its own.
     pub fn new(
         builder: WorldBuilder,
         worlds: usize,
         bodies: impl IntoIterator<Item = Body>,
         joints: impl IntoIterator<Item = (Option<usize>, usize, Joint)>,
     ) -> Result<Self> {
+        Self::start(builder, worlds, bodies, joints, None)
+    }
+
+    /// If a script is to act on the worlds, `forecast` stands for the bodies that it will add.
+    pub(crate) fn start(
+        builder: WorldBuilder,
+        worlds: usize,
+        bodies: impl IntoIterator<Item = Body>,
+        joints: impl IntoIterator<Item = (Option<usize>, usize, Joint)>,
+        forecast: Option<&[Body]>,
+    ) -> Result<Self> {
         if !(1..=MAX_WORLDS).contains(&worlds) {
             return Err(Error::invalid("worlds", format!("is {worlds}: use a number from 1 to {MAX_WORLDS}")));
         }
         let mut world = builder.build()?;
+        forecast.into_iter().for_each(|bodies| world.expect(bodies));
         let handles = world.spawn_batch(bodies)?;
         let handle = |index: usize| {
             let problem = || format!("is on body {index}, and there are {}: count them from 0", handles.len());
@@ -87,15 +131,22 @@ impl Batch {
         let joints = joints.into_iter().map(|(a, b, joint)| Ok((a.map(handle).transpose()?, handle(b)?, joint)));
         let joints = world.add_joints(joints.collect::<Result<Vec<_>>>()?)?;
 
-        let spawned = world.registry.take_edits().unwrap_or_default();
-        check_supported(&world, &spawned)?;
-        check_room(&world, worlds, &spawned)?;
+        let (mut spawned, room) = (world.registry.take_edits().unwrap_or_default(), world.registry.room);
+        let slot_count = spawned.bodies.len() as u32;
+        if slot_count == 0 && forecast.is_none() {
+            return Err(Error::invalid("worlds", "have no body: give the scene at least one"));
+        }
+        // A world's first slot does what must be done once for that world, so even an empty one has it.
+        spawned.free_others([1, 1]);
+        check_room(room, worlds, &spawned)?;
         world.weigh_newborn();
+        let can_break = world.registry.joints.entries().any(|(_, entry)| entry.properties.can_break());
+        let may_diverge = forecast.is_some() || can_break || !world.registry.courses.is_empty();
         let [bodies, colliders] = [spawned.bodies.len(), spawned.colliders.len()].map(|count| count as u32);
-        let copies = Copies { worlds: worlds as u32, bodies, colliders, joints: joints.len() as u32 };
+        let copies = Copies { worlds: worlds as u32, bodies, colliders, joints: joints.len() as u32, may_diverge };
         world.batch_log = Some(BatchLog::new(copies));
         world.send(Command::Batch(BatchCommand::Fill(copies, spawned.clone())), Awaited::Edit, None)?;
-        Ok(Self {
+        let mut batch = Self {
             world,
             copies,
             spawned,
@@ -105,7 +156,14 @@ impl Batch {
             own_joints: BTreeMap::new(),
             variants: vec![Variant::default(); worlds],
             has_warned_of_substeps: false,
-        })
+            first: None,
+            slot_count,
+            script: None,
+        };
+        if may_diverge {
+            batch.enrol_members(room / worlds);
+        }
+        Ok(batch)
     }
 
     /// How many worlds it has.
@@ -113,29 +171,54 @@ impl Batch {
         self.copies.worlds as usize
     }
 
+    /// How many bodies all the worlds have between them.
+    pub fn body_count(&self) -> usize {
+        match self.members() {
+            [] => self.world_count() * self.world.body_count(),
+            members => members.iter().map(|member| member.world.body_count()).sum(),
+        }
+    }
+
+    /// The length of the body axis: the most slots that any world has used since it began. It is the number of the scene's
+    /// bodies, unless there are emitters.
+    pub fn slot_count(&self) -> usize {
+        self.slot_count as usize
+    }
+
     /// What the worlds have in common: the settings, tuning, device and step count, and the bodies and joints as they were
     /// given. A body's id is its index, and so is a joint's.
     ///
     /// Its statistics and warnings cover all the worlds. So do its [pose buffers](World::pose_buffers), which have one
-    /// world's bodies after another's.
+    /// world's slots after another's. Each world has as many there, and emitters make that number grow.
     pub fn common(&self) -> &World {
         &self.world
     }
 
     /// As [`World::step`], for every world that has not failed. A world's failure is no error: see
-    /// [`failures`](Self::failures).
+    /// [`failures`](Self::failures). A scene's events, emitters and regions wait for the device when they would alone.
     pub fn step(&mut self) -> Result<()> {
         block_on(self.step_async())
     }
 
     /// As [`step`](Self::step), without blocking the thread.
     pub async fn step_async(&mut self) -> Result<()> {
-        self.world.step_async().await
+        if let Lent { script: Some(script), batch } = &mut self.lend_script() {
+            script.before_step(batch).await?;
+        }
+        self.members_mut().iter_mut().for_each(|member| member.world.registry.retire_broken_joints());
+        self.flush_members().await?;
+        self.world.step_async().await?;
+        self.with_script(|script, batch| script.after_step(batch)).unwrap_or(Ok(()))
     }
 
     /// As [`World::poll`].
     pub fn poll(&mut self) -> Result<()> {
         self.world.poll()
+    }
+
+    /// As [`World::flush`]. Only what is written to worlds with clocks of their own waits for this, a step or a read.
+    pub fn flush(&mut self) -> Result<()> {
+        block_on(self.flush_members())
     }
 
     /// As [`World::wait`].
@@ -155,11 +238,13 @@ impl Batch {
 
     /// As [`World::warm_up_async`].
     pub async fn warm_up_async(&mut self, progress: impl FnMut(usize, usize)) -> Result<()> {
+        self.flush_members().await?;
         self.world.warm_up_async(progress).await
     }
 
     /// Puts these worlds back to their first poses and velocities, with no contact, force or failure. They keep their
-    /// masses, materials and motors. Only the list of worlds goes to the device.
+    /// masses, materials and motors. Their clocks start again, their joints are mended, and all that the scene's events,
+    /// emitters and regions have done is undone.
     pub fn reset(&mut self, worlds: impl Into<Selection>) -> Result<()> {
         let mut worlds = self.worlds_in(worlds)?;
         worlds.sort_unstable();
@@ -168,7 +253,22 @@ impl Batch {
             return Ok(());
         }
         self.world.poll()?;
-        self.world.send(Command::Batch(BatchCommand::Reset(worlds.clone())), Awaited::Reset(worlds), None)
+        self.script.iter_mut().for_each(|script| script.reset(&worlds));
+        if self.copies.may_diverge { self.reset_members(&worlds) } else { self.send_reset(&worlds) }
+    }
+
+    fn send_reset(&mut self, worlds: &[u32]) -> Result<()> {
+        self.world.send(Command::Batch(BatchCommand::Reset(worlds.into())), Awaited::Reset(worlds.into()), None)
+    }
+
+    /// `None` if there is no script.
+    pub(crate) fn with_script<T>(&mut self, act: impl FnOnce(&mut dyn Script, &mut Self) -> T) -> Option<T> {
+        let Lent { script, batch } = &mut self.lend_script();
+        Some(act(script.as_deref_mut()?, batch))
+    }
+
+    fn lend_script(&mut self) -> Lent<'_> {
+        Lent { script: self.script.take(), batch: self }
     }
 
     pub(crate) fn worlds_in(&self, selection: impl Into<Selection>) -> Result<Vec<u32>> {
@@ -176,7 +276,7 @@ impl Batch {
     }
 
     fn bodies_in(&self, selection: impl Into<Selection>) -> Result<Vec<u32>> {
-        selection.into().among("bodies", self.copies.bodies)
+        selection.into().among("bodies", self.slot_count)
     }
 
     fn joints_in(&self, selection: impl Into<Selection>) -> Result<Vec<u32>> {
@@ -184,28 +284,8 @@ impl Batch {
     }
 }
 
-/// Refuses what the host would have to follow for each world.
-fn check_supported(world: &World, spawned: &Edits) -> Result<()> {
-    if spawned.bodies.is_empty() {
-        return Err(Error::invalid("worlds", "have no body: give the scene at least one"));
-    }
-    if let Some(&slot) = world.registry.courses.keys().next() {
-        let body = world.registry.describe(slot);
-        let problem = format!("cannot yet have keyframes or a shake, as {body} does: give it a velocity instead");
-        return Err(Error::invalid("worlds", problem));
-    }
-    if let Some(edit) = spawned.joints.iter().find(|edit| edit.joint.is_some_and(|it| it.properties.can_break())) {
-        let problem = format!(
-            "cannot yet have joints that break, as joint {} can: leave out its break_force and break_torque",
-            edit.slot
-        );
-        return Err(Error::invalid("worlds", problem));
-    }
-    Ok(())
-}
-
-fn check_room(world: &World, worlds: usize, spawned: &Edits) -> Result<()> {
-    let room = world.gpu().map_or(MAX_BODIES, |gpu| Gpu::max_bodies(&gpu.device().limits()));
+/// `room` is for the bodies of all the worlds.
+fn check_room(room: usize, worlds: usize, spawned: &Edits) -> Result<()> {
     let parts = spawned.bodies.len().max(spawned.colliders.len());
     for (each, room, things) in [(parts, room, "bodies or parts"), (spawned.joints.len(), MAX_JOINTS, "joints")] {
         if each > room / worlds {

@@ -1,11 +1,16 @@
 //! Reads whole arrays from a batch.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 use super::{Batch, Selection};
+use crate::gpu::block_on;
 use crate::model::batch::Stoppage;
 use crate::model::command::{ContactReport, Query, Reply};
-use crate::model::{BodyState, Contact, ContactEvent, Error, JointState, Ray, RayHit, Result};
+use crate::model::state::Motion;
+use crate::model::{
+    BodyHandle, BodyState, Contact, ContactEvent, Error, JointBreak, JointHandle, JointState, Origin, Ray, RayHit,
+    Result,
+};
 use crate::world::events::contact;
 use crate::world::queries::state_of;
 
@@ -19,51 +24,69 @@ pub struct WorldFailure {
     pub error: Error,
 }
 
-/// Each of these waits for the device, but for [`take_events`](Self::take_events). The handles in what they give are those
-/// of [`common`](Self::common). What is read from a world that has failed means nothing.
+/// Each of these waits for the device, but for [`take_events`](Self::take_events). The handles of the scene's
+/// bodies and joints are those of [`common`](Self::common). What is read from a world that has failed means nothing.
+///
+/// In a slot with no body every number is NaN, and the handle's id is `u64::MAX`.
 impl Batch {
     /// The states of these bodies in each of these worlds.
     pub fn states(&mut self, worlds: impl Into<Selection>, bodies: impl Into<Selection>) -> Result<Vec<BodyState>> {
-        let (worlds, bodies) = (self.worlds_in(worlds)?, self.bodies_in(bodies)?);
-        let query = Query::Motions(self.slots_of(&worlds, &bodies));
-        let motions = self.read(query, |reply| if let Reply::Motions(all) = reply { Some(all) } else { None })?;
-        let registry = &self.world.registry;
-        let known = bodies.iter().map(|&body| (registry.last_in(body), self.spawned_properties(body).centre));
-        let known: Vec<_> = known.collect();
-        let states = motions.iter().zip(known.iter().cycle());
-        Ok(states.map(|(motion, &(handle, centre))| state_of(handle, centre, motion)).collect())
+        let (places, slots) = self.places(worlds, bodies)?;
+        let mut motions = block_on(self.motions(slots))?.into_iter();
+        let state =
+            |place: &Place| place.body.and_then(|(body, centre)| Some(state_of(body, centre, &motions.next()?)));
+        Ok(places.iter().map(state).zip(&places).map(|(state, place)| state.unwrap_or(vacant(place.slot))).collect())
     }
 
     /// Every body's position and rotation in each of these worlds, as x, y, z and then x, y, z, w. It is the quickest read:
     /// on the GPU, a copy of those worlds' part of the pose buffer.
     pub fn poses(&mut self, worlds: impl Into<Selection>) -> Result<Vec<[f32; 7]>> {
-        let (worlds, each) = (self.worlds_in(worlds)?, self.copies.bodies);
-        let runs = worlds.chunk_by(|a, b| a + 1 == *b).map(|run| run[0] * each..(run[0] + run.len() as u32) * each);
+        self.flush()?;
+        let (worlds, each, used) = (self.worlds_in(worlds)?, self.copies.bodies, self.slot_count);
+        let runs = worlds.chunk_by(|a, b| a + 1 == *b && used == each);
+        let runs = runs.map(|run| run[0] * each..run[run.len() - 1] * each + used);
         self.read(Query::Poses(runs.collect()), |reply| if let Reply::Poses(all) = reply { Some(all) } else { None })
     }
 
-    /// The states of these joints in each of these worlds.
+    /// The states of these joints in each of these worlds. One that has gone with its body is broken, and its numbers are
+    /// NaN.
     pub fn joint_states(
         &mut self,
         worlds: impl Into<Selection>,
         joints: impl Into<Selection>,
     ) -> Result<Vec<JointState>> {
         let handles: Vec<_> = self.joints_in(joints)?.into_iter().map(|joint| self.joints[joint as usize]).collect();
-        let firsts = |world: u32| [world * self.copies.joints, world * self.copies.bodies];
-        let worlds = self.worlds_in(worlds)?.into_iter().map(firsts).collect();
-        self.world.read_joint_states_in(&handles, worlds)?.wait(&mut self.world)
+        self.flush()?;
+        let (worlds, copies) = (self.worlds_in(worlds)?, self.copies);
+        let firsts = |world: u32| [world * copies.joints, world * copies.bodies];
+        if !copies.may_diverge {
+            let asked = handles.iter().map(|&joint| self.world.asked_joint(joint, [0, 0])).collect::<Result<_>>()?;
+            let worlds = worlds.into_iter().map(firsts).collect();
+            return self.world.read_joint_states_in(asked, worlds)?.wait(&mut self.world);
+        }
+        let chosen = || worlds.iter().flat_map(|&world| handles.iter().map(move |&joint| (world, joint)));
+        let asked = chosen()
+            .filter_map(|(world, joint)| self.describer(world).asked_joint(joint, firsts(world)).ok())
+            .collect();
+        let mut states = self.world.read_joint_states_in(asked, vec![[0, 0]])?.wait(&mut self.world)?.into_iter();
+        let state =
+            |(world, joint)| self.describer(world).joint(joint).ok().and_then(|_| states.next()).unwrap_or(gone(joint));
+        Ok(chosen().map(state).collect())
     }
 
     /// The net contact force over the last step on these bodies in each of these worlds, N.
     pub fn contact_forces(&mut self, worlds: impl Into<Selection>, bodies: impl Into<Selection>) -> Result<Vec<DVec3>> {
-        let query = Query::Impulses(self.slots_of(&self.worlds_in(worlds)?, &self.bodies_in(bodies)?));
+        let (places, slots) = self.places(worlds, bodies)?;
+        let query = Query::Impulses(slots);
         let impulses = self.read(query, |reply| if let Reply::Impulses(all) = reply { Some(all) } else { None })?;
         let rate = if self.world.clock.dt > 0.0 { self.world.clock.dt.recip() } else { 0.0 };
-        Ok(impulses.into_iter().map(|impulse| impulse * rate).collect())
+        let mut forces = impulses.into_iter().map(|impulse| impulse * rate);
+        Ok(places.iter().map(|place| place.body.and_then(|_| forces.next()).unwrap_or(DVec3::NAN)).collect())
     }
 
     /// For each of these worlds, what [`World::read_contacts`](crate::World::read_contacts) would give.
     pub fn contacts(&mut self, worlds: impl Into<Selection>) -> Result<Vec<Vec<Contact>>> {
+        self.flush()?;
         let (worlds, copies) = (self.worlds_in(worlds)?, self.copies);
         let mut reports =
             self.read(Query::Contacts, |reply| if let Reply::Contacts(all) = reply { Some(all) } else { None })?;
@@ -72,7 +95,7 @@ impl Batch {
         reports.sort_unstable_by_key(|report| (world_of(report), report.key));
         let own = |report: &ContactReport| {
             let bodies = report.bodies.map(|body| copies.locate(body).1);
-            contact(&ContactReport { bodies, ..*report }, &self.world.registry)
+            contact(&ContactReport { bodies, ..*report }, &self.describer(world_of(report)).registry)
         };
         let first_of = |world: u32| reports.partition_point(|report| world_of(report) < world);
         Ok(worlds
@@ -91,10 +114,12 @@ impl Batch {
         }
         let each = rays.len() / worlds.len().max(1);
         let rays: Vec<Ray> = (0..).zip(rays).map(|(index, ray)| Ray { world: worlds[index / each], ..*ray }).collect();
+        self.flush()?;
         let mut hits = self.world.cast_rays(&rays)?.wait(&mut self.world)?;
         let failed: Vec<usize> = self.failures()?.iter().map(|failure| failure.world).collect();
         for (hit, ray) in hits.iter_mut().zip(&rays) {
             hit.take_if(|_| failed.binary_search(&(ray.world as usize)).is_ok());
+            hit.iter_mut().for_each(|hit| hit.body = self.describer(ray.world).registry.last_in(hit.body.slot));
         }
         Ok(hits)
     }
@@ -105,17 +130,39 @@ impl Batch {
         self.world.batch_log.as_mut().map(|log| std::mem::take(&mut log.events)).unwrap_or_default()
     }
 
+    /// For each of these worlds, the joints that have broken since it began, by step and then by id. The steps are the
+    /// batch's.
+    pub fn broken_joints(&mut self, worlds: impl Into<Selection>) -> Result<Vec<Vec<JointBreak>>> {
+        let worlds = self.worlds_in(worlds)?;
+        self.world.wait()?;
+        let breaks = worlds.into_iter().map(|world| {
+            let first_step = self.members().get(world as usize).map_or(0, |member| member.first_step);
+            let own = self.describer(world).broken_joints().iter();
+            own.map(|it| JointBreak { step: it.step.saturating_add(first_step), ..it.clone() }).collect()
+        });
+        Ok(breaks.collect())
+    }
+
     /// The worlds that have failed and have not been [reset](Self::reset) since, in order.
     pub fn failures(&mut self) -> Result<Vec<WorldFailure>> {
-        self.world.wait()?;
+        block_on(self.failures_async())
+    }
+
+    pub(crate) async fn failures_async(&mut self) -> Result<Vec<WorldFailure>> {
+        self.world.wait_async().await?;
         if !self.world.batch_log.as_ref().is_some_and(|log| log.has_had_failure) {
             return Ok(Vec::new());
         }
-        let stoppages =
-            self.read(Query::Stoppages, |reply| if let Reply::Stoppages(all) = reply { Some(all) } else { None })?;
-        let (registry, now) = (&self.world.registry, self.world.clock.steps);
+        let stoppages = self
+            .read_async(Query::Stoppages, |reply| if let Reply::Stoppages(all) = reply { Some(all) } else { None })
+            .await?;
+        for world in stoppages.iter().map(|stoppage| stoppage.body / self.copies.bodies).collect::<Vec<_>>() {
+            self.members_mut().get_mut(world as usize).into_iter().for_each(|member| member.is_stopped = true);
+        }
+        let now = self.world.clock.steps;
         let failure = |Stoppage { body, is_crowded, step }| {
             let (world, slot) = self.copies.locate(body);
+            let registry = &self.describer(world).registry;
             let (body, handle) = (format!("{} of world {world}", registry.describe(slot)), registry.last_in(slot));
             let step = now - u64::from((now as u32).wrapping_sub(step));
             let error = if is_crowded {
@@ -128,12 +175,68 @@ impl Batch {
         Ok(stoppages.into_iter().map(failure).collect())
     }
 
+    /// What is in each of these slots of each of these worlds, once the backend has heard of it; and the slots in the whole
+    /// batch of those that have a body.
+    fn places(&mut self, worlds: impl Into<Selection>, slots: impl Into<Selection>) -> Result<(Vec<Place>, Vec<u32>)> {
+        self.flush()?;
+        let (worlds, slots) = (self.worlds_in(worlds)?, self.bodies_in(slots)?);
+        let (mut places, mut filled) = (Vec::new(), Vec::new());
+        for world in worlds {
+            let registry = &self.describer(world).registry;
+            for &slot in &slots {
+                let handle = registry.last_in(slot);
+                let body = registry.entry(handle).ok().map(|entry| (handle, entry.properties.centre));
+                filled.extend(body.map(|_| world * self.copies.bodies + slot));
+                places.push(Place { slot, body });
+            }
+        }
+        Ok((places, filled))
+    }
+
+    pub(super) async fn motions(&mut self, slots: Vec<u32>) -> Result<Vec<Motion>> {
+        self.read_async(Query::Motions(slots), |reply| if let Reply::Motions(all) = reply { Some(all) } else { None })
+            .await
+    }
+
     /// In the whole batch.
-    fn slots_of(&self, worlds: &[u32], bodies: &[u32]) -> Vec<u32> {
+    pub(super) fn slots_of(&self, worlds: &[u32], bodies: &[u32]) -> Vec<u32> {
         worlds.iter().flat_map(|world| bodies.iter().map(move |body| world * self.copies.bodies + body)).collect()
     }
 
     pub(super) fn read<T: Send + 'static>(&mut self, query: Query, convert: fn(Reply) -> Option<T>) -> Result<T> {
-        self.world.ask(query, move |_, reply| convert(reply))?.wait(&mut self.world)
+        block_on(self.read_async(query, convert))
     }
+
+    pub(super) async fn read_async<T: Send + 'static>(
+        &mut self,
+        query: Query,
+        convert: fn(Reply) -> Option<T>,
+    ) -> Result<T> {
+        self.world.ask(query, move |_, reply| convert(reply))?.wait_async(&mut self.world).await
+    }
+}
+
+/// A slot of one world.
+struct Place {
+    slot: u32,
+    /// With its centre of mass, in its shape's frame.
+    body: Option<(BodyHandle, DVec3)>,
+}
+
+fn vacant(slot: u32) -> BodyState {
+    BodyState {
+        handle: BodyHandle { id: u64::MAX, slot, origin: Origin::default() },
+        position: DVec3::NAN,
+        rotation: DQuat::NAN,
+        velocity: DVec3::NAN,
+        angular_velocity: DVec3::NAN,
+        load: f64::NAN,
+        asleep: false,
+    }
+}
+
+fn gone(handle: JointHandle) -> JointState {
+    let (number, vector) = (f64::NAN, DVec3::NAN);
+    let [offset, angles, force, torque] = [vector; 4];
+    JointState { handle, coordinate: number, speed: number, offset, angles, force, torque, broken: true }
 }

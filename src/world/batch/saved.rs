@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::Batch;
-use crate::model::Result;
-use crate::model::batch::BatchCommand;
+use crate::gpu::block_on;
+use crate::model::batch::{BatchCommand, WorldState};
 use crate::model::command::{Command, Query, Reply, StepPlan, Uses};
+use crate::model::geometry::store::ShapeTable;
 use crate::model::state::{Dynamics, flag};
 use crate::model::tuning::Demand;
+use crate::model::{Joint, Result};
 use crate::step::pacing::{MAX_LEVEL, Progress};
 use crate::world::joints::{JointDemand, SavedJoint};
 use crate::world::snapshot::{SavedWorld, with_motors_of};
@@ -25,8 +27,31 @@ impl Batch {
     /// Every world's whole state, for [`WorldBuilder::restore_batch`](crate::WorldBuilder::restore_batch) or
     /// [`Snapshot::into_world`]. It waits for the device. Events that have not been taken are left out.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
+        let mut shapes = ShapeTable::default();
+        let worlds = if self.copies.may_diverge { self.save_members(&mut shapes)? } else { self.save_worlds()? };
+        let mut snapshot = Snapshot::of_batch(&self.world, worlds, shapes)?;
+        self.with_script(|script, batch| script.attach_to(&mut snapshot, batch)).transpose()?;
+        Ok(snapshot)
+    }
+
+    pub(super) async fn world_states(&mut self) -> Result<Vec<WorldState>> {
         let query = Query::WorldStates(self.copies, self.world.next_plan());
-        let states = self.read(query, |reply| if let Reply::WorldStates(all) = reply { Some(all) } else { None })?;
+        self.read_async(query, |reply| if let Reply::WorldStates(all) = reply { Some(all) } else { None }).await
+    }
+
+    pub(super) fn saved_joint(&self, slot: u32, joint: &Joint) -> Result<SavedJoint> {
+        let (a, b) = self.world.joint_bodies(self.joints[slot as usize])?;
+        let (id, a, b, description) = (slot.into(), a.map(|a| a.slot), b.slot, joint.clone());
+        Ok(SavedJoint { id, slot, a, b, description, retires_in: None, is_retired: false })
+    }
+
+    /// Whether each world has a registry, a clock and a tuning of its own.
+    pub(in crate::world) fn may_diverge(&self) -> bool {
+        self.copies.may_diverge
+    }
+
+    fn save_worlds(&mut self) -> Result<Vec<SavedWorld>> {
+        let states = block_on(self.world_states())?;
         let saved = |(state, &variant)| SavedWorld { state, variant, ..SavedWorld::default() };
         let mut worlds: Vec<_> = states.into_iter().zip(&self.variants).map(saved).collect();
         for (&[world, body], &mass) in &self.own_masses {
@@ -37,12 +62,9 @@ impl Batch {
             worlds[world as usize].materials.extend(differs.then_some((body, own.material)));
         }
         for (&[world, slot], joint) in &self.own_joints {
-            let (a, b) = self.world.joint_bodies(self.joints[slot as usize])?;
-            let (id, a, b, description) = (slot.into(), a.map(|a| a.slot), b.slot, joint.clone());
-            let saved = SavedJoint { id, slot, a, b, description, retires_in: None, is_retired: false };
-            worlds[world as usize].joints.push(saved);
+            worlds[world as usize].joints.push(self.saved_joint(slot, joint)?);
         }
-        Snapshot::of_batch(&self.world, worlds)
+        Ok(worlds)
     }
 
     /// For a batch that is new. The values are written as they were at first, and the states then replace what that does

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use super::Batch;
+use super::members::Member;
 use crate::model::{Body, BodyHandle, BodyState, Mass, Result};
 use crate::world::World;
 
 impl Batch {
     /// The world that has this one's clock, handles and joints.
-    pub(crate) fn describer(&self, _world: u32) -> &World {
-        &self.world
+    pub(crate) fn describer(&self, world: u32) -> &World {
+        self.members().get(world as usize).map_or(&self.world, |member| &member.world)
     }
 
     /// With the mass and the material that it has in this world.
@@ -29,13 +30,30 @@ impl Batch {
 
     /// Changes whenever any world's bodies or joints would be drawn otherwise, but for their poses.
     pub(crate) fn revision(&self) -> u64 {
-        self.world.revision()
+        self.world.revision() + self.members().iter().map(Member::revision).sum::<u64>()
+    }
+
+    /// Bodies that stand for the places where emitters will add others.
+    pub(crate) fn markers(&self) -> Vec<Body> {
+        self.script.as_ref().map(|script| script.markers()).unwrap_or_default()
+    }
+
+    /// Changes whenever a reset has brought back a body that this world had lost, or has freed an id for another body.
+    #[cfg(feature = "export")]
+    pub(crate) fn generation(&self, world: u32) -> u64 {
+        self.members().get(world as usize).map_or(0, |member| member.generation)
     }
 
     /// For each of these worlds, the states of all its bodies in order of id. It waits for the device.
     pub(crate) fn states_by_world(&mut self, worlds: &[u32]) -> Result<Vec<Vec<BodyState>>> {
-        let states = self.states(indices(worlds), ..)?;
-        Ok(states.chunks(self.copies.bodies as usize).map(<[_]>::to_vec).collect())
+        let mut states = self.states(indices(worlds), ..)?.into_iter();
+        let present = worlds.iter().map(|_| {
+            let own = states.by_ref().take(self.slot_count());
+            let mut own: Vec<BodyState> = own.filter(|state| state.handle.id != u64::MAX).collect();
+            own.sort_unstable_by_key(|state| state.handle);
+            own
+        });
+        Ok(present.collect())
     }
 
     /// Likewise for the joints.
@@ -45,7 +63,10 @@ impl Batch {
             return Ok(vec![Vec::new(); worlds.len()]);
         }
         let states = self.joint_states(indices(worlds), ..)?;
-        Ok(states.chunks(self.copies.joints as usize).map(<[_]>::to_vec).collect())
+        let present = worlds.iter().zip(states.chunks(self.copies.joints as usize)).map(|(&world, own)| {
+            own.iter().filter(|state| self.describer(world).joint(state.handle).is_ok()).copied().collect()
+        });
+        Ok(present.collect())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
+use super::members::Write;
 use super::{Batch, Selection};
 use crate::model::batch::BatchCommand;
 use crate::model::command::{AttachedCollider, BodyEdit, Command, Edits, JointEdit, Pushes};
@@ -19,7 +20,8 @@ use crate::world::registry::{Entry, Prepared};
 type EditsByWorld = Vec<(u32, Edits)>;
 
 /// Each of these takes one value for each chosen body or joint of each chosen world, world after world. It does what the
-/// like-named call of a lone [`World`](crate::World) does for each. If any value is refused, nothing is changed.
+/// like-named call of a lone [`World`](crate::World) does for each. If any value is refused, nothing is changed. A
+/// value for a slot with no body is passed over, so that what was read can be written back.
 impl Batch {
     /// Teleports bodies to these positions and rotations, keeping their velocities.
     pub fn set_poses(
@@ -28,6 +30,9 @@ impl Batch {
         bodies: impl Into<Selection>,
         poses: &[(DVec3, DQuat)],
     ) -> Result<()> {
+        if self.copies.may_diverge {
+            return self.write_to_members(worlds, bodies, poses, Write::Pose);
+        }
         let edits = self.for_bodies(worlds, bodies, poses, |at, &(position, rotation), edits| {
             check::vector("position", position, MAX_POSITION)?;
             let pose = Some((Position::new(position), check::rotation(rotation)?));
@@ -44,6 +49,9 @@ impl Batch {
         bodies: impl Into<Selection>,
         velocities: &[(DVec3, DVec3)],
     ) -> Result<()> {
+        if self.copies.may_diverge {
+            return self.write_to_members(worlds, bodies, velocities, Write::Velocities);
+        }
         let edits = self.for_bodies(worlds, bodies, velocities, |at, &(linear, angular), edits| {
             check::vector("velocity", linear, MAX_SPEED)?;
             check::vector("angular_velocity", angular, MAX_SPEED)?;
@@ -68,6 +76,9 @@ impl Batch {
         bodies: impl Into<Selection>,
         forces: &[(DVec3, DVec3)],
     ) -> Result<()> {
+        if self.copies.may_diverge {
+            return self.write_to_members(worlds, bodies, forces, Write::Forces);
+        }
         let edits = self.for_bodies(worlds, bodies, forces, |at, &(total, moment), edits| {
             check::vector("force", total, MAX_FORCE)?;
             check::vector("torque", moment, MAX_FORCE)?;
@@ -89,6 +100,9 @@ impl Batch {
         bodies: impl Into<Selection>,
         masses: &[f64],
     ) -> Result<()> {
+        if self.copies.may_diverge {
+            return self.write_to_members(worlds, bodies, masses, Write::Mass);
+        }
         let mut changed = Vec::new();
         let edits = self.for_bodies(worlds, bodies, masses, |at, &mass, edits| {
             check::range("mass", mass, MIN_MASS, MAX_MASS)?;
@@ -118,6 +132,9 @@ impl Batch {
         bodies: impl Into<Selection>,
         materials: &[Material],
     ) -> Result<()> {
+        if self.copies.may_diverge {
+            return self.write_to_members(worlds, bodies, materials, Write::Material);
+        }
         let (mut changed, mut needed) = (Vec::new(), Vec::new());
         let edits = self.for_bodies(worlds, bodies, materials, |at, &material, edits| {
             material.validate()?;
@@ -183,6 +200,9 @@ impl Batch {
         change: impl Fn(Joint, &T) -> Joint,
     ) -> Result<()> {
         let (worlds, joints, mut changed) = (self.worlds_in(worlds)?, self.joints_in(joints)?, Vec::new());
+        if self.copies.may_diverge {
+            return self.drive_members(&worlds, &joints, motors, change);
+        }
         let mut edits = for_each(&worlds, &joints, ["joints", "joint"], motors, |at @ [world, slot], motor, edits| {
             let given = self.world.joint(self.joints[slot as usize])?;
             let before = self.own_joints.get(&at).unwrap_or(given);
@@ -270,7 +290,7 @@ impl Batch {
 }
 
 /// Hands `edit` each value with its world and index, and that world's edits. `names` are those of the things, and of one.
-fn for_each<T>(
+pub(super) fn for_each<T>(
     worlds: &[u32],
     indices: &[u32],
     [many, one]: [&'static str; 2],

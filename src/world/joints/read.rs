@@ -12,8 +12,11 @@ use crate::model::{JointHandle, JointKind, JointState, Result};
 use crate::world::{Readback, World};
 
 /// What is needed of a joint's description, as it was when its state was asked for.
-struct Asked {
+pub(in crate::world) struct Asked {
     handle: JointHandle,
+    /// The slots that the backend has it and its bodies in.
+    slot: u32,
+    bodies: [Option<u32>; 2],
     kind: JointKind,
     length: f64,
     properties: JointProperties,
@@ -31,25 +34,28 @@ impl World {
 
     /// These joints' states, in the order given.
     pub fn read_joint_states_of(&mut self, handles: &[JointHandle]) -> Result<Readback<Vec<JointState>>> {
-        self.read_joint_states_in(handles, vec![[0, 0]])
+        let asked = handles.iter().map(|&handle| self.asked_joint(handle, [0, 0]));
+        self.read_joint_states_in(asked.collect::<Result<_>>()?, vec![[0, 0]])
     }
 
-    /// The same for each of some worlds of a batch, which are given by the slots of their first joints and bodies.
+    /// `firsts` are the slots at which the backend has this world's first joint and first body.
+    pub(in crate::world) fn asked_joint(&self, handle: JointHandle, firsts: [u32; 2]) -> Result<Asked> {
+        let entry = self.registry.joint_entry(handle)?;
+        let centre = |body: Option<u32>| body.map_or(DVec3::ZERO, |body| self.registry.properties_in(body).centre);
+        let (properties, centres) = (entry.properties, entry.properties.bodies.map(centre));
+        let (slot, bodies) = (firsts[0] + handle.slot, properties.bodies.map(|body| Some(firsts[1] + body?)));
+        Ok(Asked { handle, slot, bodies, kind: entry.joint.kind, length: entry.joint.length, properties, centres })
+    }
+
+    /// Reads these joints in each of some worlds of a batch, which are given by what they add to those slots.
     pub(in crate::world) fn read_joint_states_in(
         &mut self,
-        handles: &[JointHandle],
+        asked: Vec<Asked>,
         worlds: Vec<[u32; 2]>,
     ) -> Result<Readback<Vec<JointState>>> {
-        let asked = handles.iter().map(|&handle| {
-            let entry = self.registry.joint_entry(handle)?;
-            let centre = |body: Option<u32>| body.map_or(DVec3::ZERO, |body| self.registry.properties_in(body).centre);
-            let (properties, centres) = (entry.properties, entry.properties.bodies.map(centre));
-            Ok(Asked { handle, kind: entry.joint.kind, length: entry.joint.length, properties, centres })
-        });
-        let asked = asked.collect::<Result<Vec<_>>>()?;
-        let bodies: Vec<u32> = asked.iter().flat_map(|joint| joint.properties.bodies).flatten().collect();
+        let bodies: Vec<u32> = asked.iter().flat_map(|joint| joint.bodies).flatten().collect();
         let query = Query::Joints {
-            joints: worlds.iter().flat_map(|[first, _]| handles.iter().map(move |it| first + it.slot)).collect(),
+            joints: worlds.iter().flat_map(|[first, _]| asked.iter().map(move |it| first + it.slot)).collect(),
             bodies: worlds.iter().flat_map(|[_, first]| bodies.iter().map(move |slot| first + slot)).collect(),
         };
         self.ask(query, move |_, reply| {

@@ -23,6 +23,7 @@ pub enum Condition {
     Retired,
 }
 
+#[derive(Clone)]
 pub struct JointEntry {
     pub a: Option<BodyHandle>,
     pub joint: Joint,
@@ -32,7 +33,7 @@ pub struct JointEntry {
     pub articulation: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct JointSlot {
     /// Those of its present or latest joint, since a break may be reported after a removal.
     pub last: Option<(JointHandle, String)>,
@@ -42,7 +43,7 @@ pub struct JointSlot {
 /// A body's slot, a joint's id and that joint's end on the body.
 type Attachment = (u32, u64, u32);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct JointRegistry {
     pub slots: Vec<JointSlot>,
     pub pool: Pool,

@@ -1,16 +1,18 @@
 //! Snapshots of batches. The usual sections describe one world as it was given, and the section `worlds` has each world's
-//! own state and values, as a list of sections itself.
+//! own state and values, as a list of sections itself. A world that may diverge has the whole snapshot of a lone world
+//! among those.
 
 use super::Snapshot;
 use super::joints::{read_list, write_list};
 use super::sections::{Refusal, Sections};
-use super::v2::{Table, read_one, write_rows};
+use super::v2::{self, Table, read_one, write_rows};
 use super::validate::require;
 use crate::model::batch::{Stoppage, WorldState};
+use crate::model::geometry::store::ShapeTable;
 use crate::model::limits::{MAX_MASS, MAX_SUBSTEPS, MAX_WORLDS, MIN_MASS};
 use crate::model::state::Dynamics;
 use crate::model::variant::Variant;
-use crate::model::{Body, Error, Joint, Mass, Material, Result};
+use crate::model::{Body, BodyHandle, Error, Joint, Mass, Material, Result, Shape};
 use crate::world::batch::Past;
 use crate::world::joints::SavedJoint;
 use crate::world::{Batch, World, WorldBuilder};
@@ -23,6 +25,9 @@ pub struct SavedWorld {
     pub materials: Vec<(u32, Material)>,
     /// Only their slots and motors count.
     pub joints: Vec<SavedJoint>,
+    /// If the worlds may diverge. Its shapes are in the batch's table. `state` then has no dynamics, and a stoppage names
+    /// its body's slot in this world.
+    pub own: Option<Box<Snapshot>>,
     pub variant: Variant,
 }
 
@@ -41,12 +46,16 @@ impl SavedWorld {
         Table::write(&self.materials.iter().map(|(_, material)| material).collect::<Vec<_>>(), &mut sections);
         write_list(&self.joints, &mut sections);
         sections.put("variant", [self.variant.bits()], Some(0));
+        sections.put("own", self.own.iter().map(|own| v2::write(own).to_bytes()), None);
         sections.to_bytes()
     }
 
-    pub(super) fn from_bytes(bytes: &[u8], bodies: usize, joints: usize) -> Result<Self, Refusal> {
+    pub(super) fn from_bytes(bytes: &[u8], bodies: usize, joints: usize, shapes: &[Shape]) -> Result<Self, Refusal> {
         let mut sections = Sections::from_bytes(bytes)?;
         let from = &mut sections;
+        let own = from.take::<Vec<u8>>("own")?.pop();
+        let own = own.map(|bytes| v2::read(Sections::from_bytes(&bytes)?, Some(shapes)).map(Box::new)).transpose()?;
+        let [bodies, joints] = if own.is_some() { [0, 0] } else { [bodies, joints] };
         let manifolds = from.take_column("manifolds", 1, Some(0_u32))?[0] as usize;
         let dynamics = Dynamics {
             motions: Table::read(bodies, from)?,
@@ -64,6 +73,7 @@ impl SavedWorld {
             masses: from.take("masses")?,
             materials: material_bodies.into_iter().zip(materials).collect(),
             joints: read_list(from)?,
+            own,
         };
         sections.finish().map(|()| world)
     }
@@ -75,7 +85,7 @@ pub(in crate::world) fn with_motors_of(joint: Joint, own: &Joint) -> Joint {
 }
 
 impl Snapshot {
-    /// How many worlds it has, if it is of a [`Batch`]. Its [`body_count`](Self::body_count) is then that of each.
+    /// How many worlds it has, if it is of a [`Batch`]. Its [`body_count`](Self::body_count) is then that of its scene.
     pub fn world_count(&self) -> Option<usize> {
         (!self.worlds.is_empty()).then_some(self.worlds.len())
     }
@@ -86,10 +96,16 @@ impl Snapshot {
         let count = self.world_count().ok_or_else(|| Error::invalid("world", "cannot be chosen: this is no batch"))?;
         let chosen = std::mem::take(&mut self.worlds).into_iter().nth(index);
         let problem = || format!("is {index}, and the batch has {count}: count them from 0");
-        let SavedWorld { state, masses, materials, joints, variant } =
+        let SavedWorld { state, masses, materials, joints, variant, own } =
             chosen.ok_or_else(|| Error::invalid("world", problem()))?;
         if state.stoppage.is_some() {
             return Err(Error::invalid("world", format!("{index} has failed, and has no state: choose another")));
+        }
+        if let Some(mut own) = own {
+            let Self { bodies, shapes, attachments, .. } = &mut *own;
+            bodies.iter_mut().for_each(|body| body.shape = shapes.add(&body.description.shape));
+            self.attachments.append(attachments);
+            return Ok(Self { attachments: self.attachments, ..*own });
         }
         // A lone world would choose its substeps again for the joints' new masses and motors.
         let differs = !self.joints.joints.is_empty() && masses.len() + joints.len() > 0;
@@ -106,12 +122,22 @@ impl Snapshot {
         self.validate().map(|()| self)
     }
 
-    /// `common` is the world that a batch owns.
-    pub(in crate::world) fn of_batch(common: &World, mut worlds: Vec<SavedWorld>) -> Result<Self> {
+    /// The snapshots of a batch's worlds, if they may diverge.
+    pub(crate) fn own_worlds(&self) -> impl Iterator<Item = &Self> {
+        self.worlds.iter().filter_map(|world| world.own.as_deref())
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn own_worlds_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        self.worlds.iter_mut().filter_map(|world| world.own.as_deref_mut())
+    }
+
+    /// `common` is the world that a batch owns. `shapes` has those of its worlds' own snapshots.
+    pub(in crate::world) fn of_batch(common: &World, mut worlds: Vec<SavedWorld>, shapes: ShapeTable) -> Result<Self> {
         let joints = vec![Default::default(); common.joint_count()];
-        let snapshot = common.snapshot_with(Dynamics { joints, ..Dynamics::default() })?;
+        let snapshot = common.snapshot_with(Dynamics { joints, ..Dynamics::default() }, shapes)?;
         // What a failed world holds may not even be finite.
-        for world in worlds.iter_mut().filter(|world| world.state.stoppage.is_some()) {
+        for world in worlds.iter_mut().filter(|world| world.state.stoppage.is_some() && world.own.is_none()) {
             world.state.dynamics = snapshot.dynamics.clone();
         }
         Ok(Self { worlds, ..snapshot })
@@ -131,7 +157,8 @@ impl Snapshot {
     pub(super) fn new_batch(&self, builder: WorldBuilder, worlds: usize, bodies: Vec<Body>) -> Result<Batch> {
         let joints = self.joints.joints.iter();
         let joints = joints.map(|joint| (joint.a.map(|a| a as usize), joint.b as usize, joint.description.clone()));
-        Batch::new(builder.settings(self.settings()), worlds, bodies, joints)
+        let forecast = self.own_worlds().next().map(|_| &[][..]);
+        Batch::start(builder.settings(self.settings()), worlds, bodies, joints, forecast)
     }
 
     pub(super) fn past(&self) -> Past {
@@ -144,13 +171,21 @@ impl Snapshot {
             return Ok(());
         }
         let (bodies, joints) = (self.bodies.len(), self.joints.joints.len());
-        require(self.is_as_spawned() && bodies > 0 && self.worlds.len() <= MAX_WORLDS, "the batch")?;
+        let is_whole = match self.own_worlds().count() {
+            0 => bodies > 0,
+            count => count == self.worlds.len(),
+        };
+        require(self.is_as_spawned() && is_whole && self.worlds.len() <= MAX_WORLDS, "the batch")?;
         let are_indices = |indices: Vec<u32>, count| indices.iter().chain([&(count as u32)]).is_sorted_by(|a, b| a < b);
-        for (index, SavedWorld { state, masses, materials, joints: own_joints, .. }) in self.worlds.iter().enumerate() {
+        for (index, SavedWorld { state, masses, materials, joints: own_joints, own, .. }) in
+            self.worlds.iter().enumerate()
+        {
+            let slots = own.as_ref().map_or(index * bodies..(index + 1) * bodies, |own| 0..own.handles.len());
             let is_own_failure =
-                |it: Stoppage| it.body as usize / bodies == index && u64::from(it.step) <= self.clock.steps;
+                |it: Stoppage| slots.contains(&(it.body as usize)) && u64::from(it.step) <= self.clock.steps;
             require(
                 state.stoppage.is_none_or(is_own_failure)
+                    && own.as_ref().is_none_or(|own| self.can_have_led_to(own))
                     && masses.iter().all(|(_, mass)| (MIN_MASS..=MAX_MASS).contains(mass))
                     && are_indices(masses.iter().map(|own| own.0).collect(), bodies)
                     && are_indices(materials.iter().map(|own| own.0).collect(), bodies)
@@ -159,6 +194,24 @@ impl Snapshot {
             )?;
         }
         Ok(())
+    }
+
+    /// Whether a world that began with this scene could now be `own`. Only bodies come and go, and joints with them.
+    fn can_have_led_to(&self, own: &Self) -> bool {
+        let is_first = |slot: u32| own.handles[slot as usize].id == u64::from(slot);
+        let is_in_scene = |joint: &SavedJoint| {
+            let first = self.joints.joints.get(joint.slot as usize);
+            first.is_some_and(|first| (first.id, first.a, first.b) == (joint.id, joint.a, joint.b)) && is_first(joint.b)
+        };
+        let has_own_slot = |body: &BodyHandle| body.id >= self.next_id || body.id == u64::from(body.slot);
+        own.settings == self.settings
+            && own.clock.steps <= self.clock.steps
+            && [0.0, self.settings.dt].contains(&own.clock.dt)
+            && own.next_id >= self.next_id
+            && own.handles.len() >= self.handles.len()
+            && own.handles.iter().all(has_own_slot)
+            && own.dynamics.joints.len() == self.dynamics.joints.len()
+            && own.joints.joints.iter().all(is_in_scene)
     }
 }
 
@@ -170,6 +223,14 @@ impl WorldBuilder {
         let worlds = worlds.ok_or_else(|| Error::invalid("snapshot", problem))?;
         let bodies = snapshot.bodies.iter().map(|body| body.description.clone());
         let mut batch = snapshot.new_batch(self, worlds, bodies.collect())?;
-        batch.load(&snapshot.worlds.iter().collect::<Vec<_>>(), snapshot.past()).map(|()| batch)
+        let members: Vec<_> = snapshot.worlds.iter().zip(snapshot.own_worlds()).collect();
+        if members.is_empty() {
+            require(!batch.may_diverge(), "the batch")?;
+            return batch.load(&snapshot.worlds.iter().collect::<Vec<_>>(), snapshot.past()).map(|()| batch);
+        }
+        batch.load_members(&members, snapshot.past())?;
+        #[cfg(feature = "scene")]
+        batch.resume_script(snapshot)?;
+        Ok(batch)
     }
 }

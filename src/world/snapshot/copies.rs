@@ -34,6 +34,10 @@ impl WorldBuilder {
         }
         let bodies = snapshot.bodies.iter().map(|body| snapshot.as_it_is_now(body));
         let mut batch = snapshot.new_batch(self, worlds, bodies.collect::<Result<_>>()?)?;
+        if batch.may_diverge() {
+            let problem = "has a trajectory or a joint that can break, and so cannot yet be copied: batch its scene";
+            return Err(Error::invalid("snapshot", problem));
+        }
         let state = WorldState { dynamics: snapshot.paced_dynamics(), ..WorldState::default() };
         batch.load(&vec![&SavedWorld { state, ..SavedWorld::default() }; worlds], snapshot.past()).map(|()| batch)
     }

@@ -149,7 +149,7 @@ impl Snapshot {
                 return Err(Refusal::damaged("its checksum does not match"));
             }
             let sections = if version == 1 { v1::migrate(payload)? } else { Sections::from_bytes(payload)? };
-            let snapshot = v2::read(sections)?;
+            let snapshot = v2::read(sections, None)?;
             snapshot.validate().map_err(Refusal::damaged)?;
             Ok(snapshot)
         };

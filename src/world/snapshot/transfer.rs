@@ -21,11 +21,20 @@ impl World {
     pub async fn snapshot_async(&mut self) -> Result<Snapshot> {
         self.weigh_newborn();
         let dynamics = self.dynamics().await?;
-        self.snapshot_with(dynamics)
+        self.snapshot_with(dynamics, ShapeTable::default())
     }
 
-    pub(super) fn snapshot_with(&self, mut dynamics: Dynamics) -> Result<Snapshot> {
-        let (registry, mut shapes) = (&self.registry, ShapeTable::default());
+    /// `shapes` may hold others already.
+    pub(super) fn snapshot_with(&self, dynamics: Dynamics, mut shapes: ShapeTable) -> Result<Snapshot> {
+        let snapshot = self.snapshot_sharing(dynamics, &mut shapes);
+        // A shape that could not be read back is reported now, while the world still exists.
+        shapes.shapes()?;
+        Ok(Snapshot { shapes, ..snapshot })
+    }
+
+    /// A snapshot whose shapes are in this table, and not in its own.
+    pub(in crate::world) fn snapshot_sharing(&self, mut dynamics: Dynamics, shapes: &mut ShapeTable) -> Snapshot {
+        let registry = &self.registry;
         dynamics.motions.resize(registry.slots.len(), Motion::default());
         for (motion, _) in dynamics.motions.iter_mut().zip(&registry.slots).filter(|(_, slot)| slot.entry.is_none()) {
             // Of a removed body only the place and velocity are kept, for the events that end its contacts.
@@ -37,25 +46,22 @@ impl World {
             shape: shapes.add(&entry.body.shape),
             colliders: entry.colliders.clone(),
         });
-        let bodies = bodies.collect();
-        // A shape that could not be read back is reported now, while the world still exists.
-        shapes.shapes()?;
-        Ok(Snapshot {
+        Snapshot {
             settings: self.settings.clone(),
             clock: self.clock,
             demand: self.demand,
             uses: registry.uses,
             next_id: registry.next_id,
             handles: (0..registry.slots.len() as u32).map(|slot| registry.last_in(slot)).collect(),
-            bodies,
-            shapes,
+            bodies: bodies.collect(),
+            shapes: ShapeTable::default(),
             joints: registry.joints.save(&mut dynamics.joints),
             dynamics,
             unused_bodies: registry.body_pool.unused(),
             unused_colliders: registry.collider_pool.unused(),
             attachments: BTreeMap::new(),
             worlds: Vec::new(),
-        })
+        }
     }
 
     /// Fills a world that is still empty. It does not wait for the device.
@@ -65,6 +71,21 @@ impl World {
                 format!("is of a batch of {worlds} worlds: choose one, with --world or `Snapshot::into_world`");
             return Err(Error::invalid("snapshot", problem));
         }
+        self.load_record(snapshot)?;
+        self.flush()?;
+        let dynamics = snapshot.paced_dynamics();
+        let substeps_so_far = if self.clock.dt > 0.0 { self.clock.dt / dynamics.pacing.last_substep } else { 0.0 };
+        self.events.resume(&dynamics.manifolds, &self.registry);
+        let dynamic = self.registry.entries().filter(|(_, entry)| entry.properties.is_dynamic());
+        self.stats.awake =
+            dynamic.filter(|(handle, _)| !dynamics.motions[handle.slot as usize].has(flag::ASLEEP)).count() as u32;
+        (self.stats.step, self.stats.manifolds) = (self.clock.steps, dynamics.manifolds.len() as u32);
+        let outcome = self.engine.load(dynamics, substeps_so_far);
+        self.check(outcome)
+    }
+
+    /// The part of that which needs no backend. It leaves the edits queued.
+    pub(in crate::world) fn load_record(&mut self, snapshot: &Snapshot) -> Result<()> {
         let (registry, slot_count) = (&mut self.registry, snapshot.handles.len());
         registry.check_room(slot_count, snapshot.collider_count())?;
         (registry.uses, registry.next_id) = (snapshot.uses, snapshot.next_id);
@@ -84,22 +105,13 @@ impl World {
         registry.restore_joints(&snapshot.joints);
         registry.first_unstepped_id = if snapshot.clock.dt > 0.0 { snapshot.next_id } else { 0 };
         (self.clock, self.demand) = (snapshot.clock, snapshot.demand);
-        self.flush()?;
-        let dynamics = snapshot.paced_dynamics();
-        let substeps_so_far = if self.clock.dt > 0.0 { self.clock.dt / dynamics.pacing.last_substep } else { 0.0 };
-        self.events.resume(&dynamics.manifolds, &self.registry);
-        let dynamic = self.registry.entries().filter(|(_, entry)| entry.properties.is_dynamic());
-        self.stats.awake =
-            dynamic.filter(|(handle, _)| !dynamics.motions[handle.slot as usize].has(flag::ASLEEP)).count() as u32;
-        (self.stats.step, self.stats.manifolds) = (self.clock.steps, dynamics.manifolds.len() as u32);
-        let outcome = self.engine.load(dynamics, substeps_so_far);
-        self.check(outcome)
+        Ok(())
     }
 }
 
 impl Snapshot {
     /// A file of version 1 has no pacing, and its steps were not refined.
-    pub(super) fn paced_dynamics(&self) -> Dynamics {
+    pub(in crate::world) fn paced_dynamics(&self) -> Dynamics {
         let mut dynamics = self.dynamics.clone();
         if dynamics.pacing.last_substep == 0.0 && self.clock.dt > 0.0 {
             dynamics.pacing.last_substep = self.clock.dt / f64::from(self.clock.substeps);

@@ -271,8 +271,12 @@ pub fn write(snapshot: &Snapshot) -> Sections {
     sections
 }
 
-pub fn read(mut sections: Sections) -> Result<Snapshot, Refusal> {
+/// The snapshot of one world within a batch's is given the batch's shapes.
+pub fn read(mut sections: Sections, batch_shapes: Option<&[Shape]>) -> Result<Snapshot, Refusal> {
     let from = &mut sections;
+    let table = from.take_column::<ShapeTable>("shapes", 1, None)?.remove(0);
+    let own_shapes = table.shapes().map_err(Refusal::damaged)?;
+    let shapes = batch_shapes.unwrap_or(&own_shapes);
     let ids: Vec<u64> = from.take("slot.id")?;
     let motions = Motion::read(ids.len(), from)?;
     let fingerprints = from.take_column("slot.fingerprint", ids.len(), Some(None))?;
@@ -287,8 +291,9 @@ pub fn read(mut sections: Sections) -> Result<Snapshot, Refusal> {
     }
 
     let (joints, joint_motions) = super::joints::read(from)?;
-    let worlds = from.take::<Vec<u8>>("worlds")?.into_iter();
-    let worlds = worlds.map(|bytes| SavedWorld::from_bytes(&bytes, motions.len(), joint_motions.len()));
+    let worlds = if batch_shapes.is_none() { from.take::<Vec<u8>>("worlds")? } else { Vec::new() };
+    let worlds =
+        worlds.into_iter().map(|bytes| SavedWorld::from_bytes(&bytes, motions.len(), joint_motions.len(), shapes));
     let mut snapshot = Snapshot {
         worlds: worlds.collect::<Result<_, _>>()?,
         settings: read_one(from)?,
@@ -298,7 +303,7 @@ pub fn read(mut sections: Sections) -> Result<Snapshot, Refusal> {
         next_id: from.take_column("next_id", 1, Some(0))?[0],
         handles: handles.collect(),
         bodies: Table::read(body_count, from)?,
-        shapes: from.take_column::<ShapeTable>("shapes", 1, None)?.remove(0),
+        shapes: table,
         joints,
         dynamics: Dynamics {
             motions,
@@ -314,7 +319,6 @@ pub fn read(mut sections: Sections) -> Result<Snapshot, Refusal> {
     sections.take_column("manifold.sag", manifold_count, Some(0.0_f64))?;
     sections.finish()?;
 
-    let shapes = snapshot.shapes.shapes().map_err(Refusal::damaged)?;
     for body in &mut snapshot.bodies {
         let shape = shapes.get(body.shape as usize).ok_or_else(|| Refusal::damaged("a body's shape does not exist"))?;
         body.description.shape = shape.clone();

@@ -41,7 +41,10 @@ impl Snapshot {
             body.colliders.iter().for_each(|&collider| owners[collider as usize] = Some(body.slot));
         }
         self.validate_dynamics(&self.dynamics, &owners)?;
-        self.worlds.iter().try_for_each(|world| self.validate_dynamics(&world.state.dynamics, &owners))?;
+        self.worlds.iter().try_for_each(|world| match &world.own {
+            Some(own) => own.validate(),
+            None => self.validate_dynamics(&world.state.dynamics, &owners),
+        })?;
         self.validate_batch()
     }
 

@@ -62,6 +62,7 @@ impl Joints {
     pub fn load(&mut self, motions: Vec<JointMotion>) {
         self.planned.resize(motions.len(), None);
         self.motions = motions;
+        self.broken.clear();
     }
 
     /// The slot must be in a list.
