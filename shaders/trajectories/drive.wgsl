@@ -17,7 +17,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     motions[driven.slot].velocity = driven.linear;
     motions[driven.slot].angular_velocity = driven.angular;
-    if any(driven.linear != vec3f(0.0)) || any(driven.angular != vec3f(0.0)) {
+    // A world must not leave its dormancy within a step, whose first internal step starts the totals of its impulses.
+    if driven.moves_soon != 0u || any(driven.linear != vec3f(0.0)) || any(driven.angular != vec3f(0.0)) {
         atomicStore(&counters.quiet_steps, 0u);
     }
 }

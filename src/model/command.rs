@@ -153,6 +153,8 @@ pub struct StepParams {
     /// As it begins, s.
     pub time: f64,
     pub substeps: u32,
+    /// The length of the world's whole step, s.
+    pub whole_dt: f64,
     /// The length of an internal step while nothing is fast, s. The contacts' rates are given in it.
     pub base_step: f64,
     /// How many times that has been halved to give `dt`.

@@ -72,6 +72,15 @@ impl Course {
         (self.velocities.0 + (end.0 - start.0) / dt, self.velocities.1 + shortest_turn(start.1, end.1) / dt)
     }
 
+    /// Whether its keyframes or its shake may move the body at any moment from `time` until `span` later.
+    pub fn may_move(&self, time: f64, span: f64) -> bool {
+        let (start, end) = (self.head_start + time, self.head_start + time + span);
+        let first = self.waypoints.partition_point(|waypoint| waypoint.time <= start).saturating_sub(1);
+        let mut legs = self.waypoints[first..].windows(2).take_while(|leg| leg[0].time < end);
+        legs.any(|leg| (leg[0].position, leg[0].rotation) != (leg[1].position, leg[1].rotation))
+            || self.shake.is_some_and(|shake| shake.start < end && start < shake.stop)
+    }
+
     /// When the last keyframe is reached and the shake stops, s. It may be infinite.
     #[cfg(feature = "scene")]
     pub fn end(&self) -> f64 {

@@ -9,6 +9,7 @@ use crate::support::*;
 crate::on_both_backends!(
     keyframes_and_a_shake_add_up,
     a_lift_wakes_a_dormant_world_and_lets_it_sleep_again,
+    a_load_is_right_in_the_step_within_which_a_dormant_world_wakes,
     a_bead_leaves_a_shaker_only_above_one_g,
     a_shaken_heap_resumes_exactly,
     a_trajectory_can_be_changed_and_ended,
@@ -47,6 +48,18 @@ fn a_lift_wakes_a_dormant_world_and_lets_it_sleep_again(backend: Backend) {
 }
 
 /// The steps come twice in a period, where a sine is zero, so only internal steps can see the shake.
+/// The small cube makes a step three internal ones, and the tray starts in the last.
+fn a_load_is_right_in_the_step_within_which_a_dormant_world_wakes(backend: Backend) {
+    let tray = Body::kinematic(Shape::cuboid([1.0, 0.2, 1.0]));
+    let slid = tray.clone().with_keyframes([Keyframe::new(0.512), Keyframe::new(1.0).at([0.001, 0.0, 0.0])]);
+    for tray in [slid, tray.with_shake(Shake::new([1e-4, 0.0, 0.0], 2.0).with_start(0.512))] {
+        let (mut world, bodies) = world(backend, Settings::default(), [tray, cube(0.05, [0.0, 0.125, 0.0])]);
+        assert!(run(&mut world, 30)[1].asleep && !run(&mut world, 1)[1].asleep);
+        let force = world.read_contact_forces(&bodies).unwrap().wait(&mut world).unwrap()[1];
+        assert_near(force.y, 0.125 * G, 0.001 * G);
+    }
+}
+
 fn a_bead_leaves_a_shaker_only_above_one_g(backend: Backend) {
     for (share, hops) in [(0.8, false), (1.5, true)] {
         let amplitude = share * G / (TAU * 30.0).powi(2);

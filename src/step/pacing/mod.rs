@@ -123,6 +123,7 @@ impl Progress {
             dt,
             time: plan.time + base_step * f64::from(self.ticks) / f64::from(TICKS_PER_BASE_STEP),
             substeps,
+            whole_dt: plan.dt,
             base_step,
             level,
             top_level: level,

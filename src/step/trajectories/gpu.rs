@@ -12,7 +12,11 @@ pub const KERNEL: &str = "trajectories/drive";
 
 records! { RECORDS:
     /// A kinematic body's velocities for one internal step.
-    DrivenVelocity { linear: Vec3, slot: u32, angular: Vec3, unused: u32 }
+    DrivenVelocity {
+        linear: Vec3, slot: u32, angular: Vec3,
+        /// 1 if it may begin to move later in the world's step.
+        moves_soon: u32,
+    }
 }
 
 declare! { DECLARATIONS:
@@ -26,7 +30,9 @@ pub fn record(recorder: &mut Recorder, courses: &Courses, params: &StepParams) -
     }
     let driven = |course: &Course| {
         let (linear, angular) = course.velocities(params.time, params.dt);
-        DrivenVelocity { linear: linear.as_vec3(), slot: course.slot, angular: angular.as_vec3(), unused: 0 }
+        // Looking further than one step ahead covers the rounding of the internal steps' times.
+        let moves_soon = (params.is_first && course.may_move(params.time, 2.0 * params.whole_dt)).into();
+        DrivenVelocity { linear: linear.as_vec3(), slot: course.slot, angular: angular.as_vec3(), moves_soon }
     };
     let list = upload(recorder.gpu, &courses.iter().map(driven).collect::<Vec<_>>(), BufferUsages::STORAGE)?;
     let workgroups = (courses.len() as u32).div_ceil(WORKGROUP);
