@@ -244,7 +244,6 @@ pub enum Query {
     Rays(Vec<Ray>),
     Gauges(GaugeQuery),
     /// The bodies that lie in any of these, of which there must be one, and perhaps some that lie near.
-    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     Zones(Vec<Zone>),
     Dynamics,
     /// These three are for a batch. The first gives ranges of slots, each of whole worlds.
@@ -273,7 +272,6 @@ pub enum Reply {
     Hits(Vec<Option<Hit>>),
     Gauges(GaugeReply),
     /// Each body's slot, centre of mass and rotation, in any order.
-    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     Sightings(Vec<(u32, Position, DQuat)>),
     Dynamics(Dynamics),
     /// The position of each shape's origin, and its rotation. Those of a free slot are NaN.

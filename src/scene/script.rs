@@ -5,7 +5,6 @@
 
 use std::any::Any;
 use std::collections::BTreeSet;
-use std::pin::Pin;
 
 use super::flow::{Round, Running, Tally};
 use super::framing::marker;
@@ -13,7 +12,7 @@ use super::measure::BatchMeter;
 use super::schedule::Schedule;
 use super::{Column, Sample, Scene};
 use crate::model::command::Zone;
-use crate::world::Script;
+use crate::world::{Acting, Script};
 use crate::{Batch, Body, BodyHandle, BodyState, Result, Selection, Snapshot, World, WorldBuilder};
 
 struct SceneScript {
@@ -100,7 +99,7 @@ impl SceneScript {
 }
 
 impl Script for SceneScript {
-    fn before_step<'a>(&'a mut self, batch: &'a mut Batch) -> Pin<Box<dyn Future<Output = Result<()>> + 'a>> {
+    fn before_step<'a>(&'a mut self, batch: &'a mut Batch) -> Acting<'a> {
         Box::pin(async move {
             self.act_on_events(batch).await?;
             self.remove_and_emit(batch).await

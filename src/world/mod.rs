@@ -22,7 +22,7 @@ use std::collections::VecDeque;
 #[cfg(feature = "scene")]
 pub(crate) use amend::Amended;
 #[cfg(feature = "scene")]
-pub(crate) use batch::Script;
+pub(crate) use batch::{Acting, Script};
 pub use batch::{Batch, Selection, WorldFailure};
 pub use builder::{Backend, WorldBuilder};
 pub(crate) use joints::{JointOutline, JointPoint};

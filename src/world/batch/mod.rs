@@ -72,9 +72,15 @@ pub struct Batch {
     pub(crate) script: Option<Box<dyn Script>>,
 }
 
+/// It can be sent to another thread wherever a device can.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) type Acting<'a> = Pin<Box<dyn Future<Output = Result<()>> + Send + 'a>>;
+#[cfg(target_family = "wasm")]
+pub(crate) type Acting<'a> = Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
+
 /// What a scene does to a batch's worlds as they run.
 pub(crate) trait Script: Any + Send + Sync {
-    fn before_step<'a>(&'a mut self, batch: &'a mut Batch) -> Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
+    fn before_step<'a>(&'a mut self, batch: &'a mut Batch) -> Acting<'a>;
     fn after_step(&mut self, batch: &mut Batch) -> Result<()>;
     fn reset(&mut self, worlds: &[u32]);
     /// Bodies that stand for the places where it will add others.

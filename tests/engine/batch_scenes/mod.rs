@@ -15,6 +15,8 @@ crate::on_both_backends!(
     gauges_are_read_world_by_world,
     emitters_and_regions_give_each_world_its_own_bodies,
     worlds_may_begin_empty,
+    a_sleeping_batch_is_woken_world_by_world,
+    a_crowded_world_stops_emitting_until_it_is_reset,
     everything_at_once_under_any_kicks_resets_and_snapshots,
     writes_pass_over_free_slots_and_are_refused_whole,
 );
@@ -307,6 +309,51 @@ fn worlds_may_begin_empty(backend: Backend) {
     assert!(twins.batch.slot_count() > 5);
 }
 
+/// The small cube makes a step three internal ones, and the tray starts in the last.
+fn a_sleeping_batch_is_woken_world_by_world(backend: Backend) {
+    let text = "
+        [[body]]
+        name = 'tray'
+        kind = 'kinematic'
+        shape = { type = 'box', size = [1, 0.2, 1] }
+        keyframes = [{ time = 0.412 }, { time = 0.45, position = [0.001, 0, 0] }]
+        [[body]]
+        shape = { type = 'box', size = [0.05, 0.05, 0.05] }
+        position = [0.1, 0.125, 0]
+        [[event]]
+        time = 0.9
+        body = 1
+        rolling_resistance = 0.01
+        [[measure]]
+        body = 'tray'";
+    let mut twins = Twins::new(backend, text, 3);
+    twins.step(2);
+    twins.reset(1);
+    twins.run(21);
+    assert_eq!(twins.batch.common().stats().awake, 0);
+    [2, 2, 26].into_iter().for_each(|steps| twins.run(steps));
+    assert_eq!(twins.batch.common().stats().awake, 0);
+    twins.reset(2);
+    [3, 20, 4].into_iter().for_each(|steps| twins.run(steps));
+}
+
+fn a_crowded_world_stops_emitting_until_it_is_reset(backend: Backend) {
+    let text = "[world]\ngravity = [0, 0, 0]\n[[lattice]]\nshape = { type = 'sphere', radius = 0.4 }\n\
+                counts = [13, 13, 13]\nposition = [20, 0, 0]";
+    let scene = tumble::scene::Scene::from_toml(&[text, SPOUT].concat()).unwrap();
+    let mut batch = scene.batch(builder(backend), 2).unwrap();
+    batch.set_poses(1, .., &vec![(9.0 * DVec3::X, DQuat::IDENTITY); batch.slot_count()]).unwrap();
+    (0..9).for_each(|_| batch.step().unwrap());
+    let failures = batch.failures().unwrap();
+    assert!(matches!(failures[..], [tumble::WorldFailure { world: 1, error: Error::Crowded { step: 1, .. }, .. }]));
+    assert_eq!(batch.emitted(..).unwrap(), [7, 1]);
+    let present = |states: Vec<BodyState>| states.into_iter().filter(|it| !it.position.is_nan()).collect::<Vec<_>>();
+    let sound = present(batch.states(0, ..).unwrap());
+    batch.reset(1).unwrap();
+    (0..9).for_each(|_| batch.step().unwrap());
+    assert!(present(batch.states(1, ..).unwrap()) == sound);
+}
+
 fn everything_at_once_under_any_kicks_resets_and_snapshots(backend: Backend) {
     let text = [RANGE, MACHINE, FRAIL, EVENTS, SPOUT, MEASURES].concat();
     crate::seeded::for_seeds(1, |rng| {
@@ -377,4 +424,32 @@ fn worlds_with_one_plan_take_the_dispatches_of_one_whatever_their_clocks() {
     }
     twins.run(3);
     assert_eq!(twins.batch.common().stats().dispatches, twins.lone[0].simulation.world().stats().dispatches);
+}
+
+/// There are enough manifolds for the spatial order to be renewed, while the batch widens and has several cohorts.
+#[test]
+fn many_worlds_that_began_at_different_times_are_as_if_alone() {
+    const STEPS: [usize; 3] = [34, 25, 11];
+    let heap = "[[lattice]]\nshape = { type = 'box', size = [0.5, 0.5, 0.5] }\ncounts = [3, 2, 3]\n\
+                spacing = [0.5, 0.5, 0.5]\nposition = [5, 0.25, -2]";
+    let scene = tumble::scene::Scene::from_toml(&[RANGE, MACHINE, heap, EVENTS, SPOUT, MEASURES].concat()).unwrap();
+    let mut batch = scene.batch(builder(Backend::Gpu), 72).unwrap();
+    for left in (1..=STEPS[0]).rev() {
+        batch.reset((0..72).filter(|world| STEPS[world % 3] == left).collect::<Vec<_>>()).unwrap();
+        batch.step().unwrap();
+    }
+    let samples = batch.latest_samples(..).unwrap();
+    assert!(batch.common().stats().manifolds > 4096);
+    for (first, steps) in STEPS.into_iter().enumerate() {
+        let mut alone = tumble::scene::Simulation::new(&scene, builder(Backend::Gpu)).unwrap();
+        alone.world_mut().warm_up().unwrap();
+        (0..steps).for_each(|_| alone.step().unwrap());
+        let (states, sample) = (alone.world_mut().states().unwrap(), alone.latest_sample().unwrap().unwrap());
+        for world in (first..72).step_by(3) {
+            let mut own = batch.states(world, ..).unwrap();
+            own.sort_by_key(|state| state.handle);
+            own.retain(|state| !state.position.is_nan());
+            assert!(own == states && samples[world].as_ref().unwrap().values == sample.values, "world {world}");
+        }
+    }
 }

@@ -120,7 +120,11 @@ impl Twins {
 
     /// It leaves the steps in flight.
     pub fn step(&mut self, steps: usize) {
-        (0..steps).for_each(|_| self.batch.step().unwrap());
+        for _ in 0..steps {
+            // It must yield, and suit an executor that moves it between threads.
+            let step: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = Box::pin(self.batch.step_async());
+            pollster::block_on(step).unwrap();
+        }
         for lone in self.lone.iter_mut().filter(|lone| !lone.has_failed) {
             (0..steps).for_each(|_| lone.simulation.step().unwrap());
         }

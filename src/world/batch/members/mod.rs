@@ -35,6 +35,7 @@ pub struct Member {
     pub first_step: u64,
     written: Written,
     /// Whether the host has heard that it has failed.
+    #[cfg_attr(not(feature = "scene"), allow(dead_code))]
     pub is_stopped: bool,
     /// How many of its resets have come after it gained or lost a body.
     pub generation: u64,
@@ -232,7 +233,9 @@ impl Batch {
             written.push(old.written);
             self.log_mut().former.entry(world).or_default().push_back(old.world.registry);
         }
-        self.slot_count = self.extents()[0];
+        if self.slot_count as usize > self.world.body_count() {
+            self.slot_count = self.extents()[0];
+        }
         self.send_reset(worlds)?;
         self.send_edits(all)?;
         let members = self.members_mut();
