@@ -64,8 +64,21 @@ impl Camera {
     /// but not the whole of a plane or a very wide floor.
     #[must_use]
     pub fn framing<'a>(self, bodies: impl IntoIterator<Item = &'a Body>, size: [u32; 2]) -> Self {
+        self.framing_copies(bodies, &[DVec3::ZERO], size)
+    }
+
+    /// Likewise, for a copy of the bodies at each of these offsets.
+    pub(super) fn framing_copies<'a>(
+        self,
+        bodies: impl IntoIterator<Item = &'a Body>,
+        offsets: &[DVec3],
+        size: [u32; 2],
+    ) -> Self {
         let bodies: Vec<_> = bodies.into_iter().map(|body| stood_up(body, self.up)).collect();
-        what_matters(bodies.iter().map(|body| &**body)).map_or(self, |bounds| self.fitted_to(bounds, size))
+        let Some(Bounds { min, max }) = what_matters(bodies.iter().map(|body| &**body)) else { return self };
+        let offsets = offsets.iter().map(|&offset| to_world(self.up).inverse() * offset);
+        let copies = offsets.map(|offset| Bounds { min: min + offset, max: max + offset });
+        copies.reduce(Bounds::join).map_or(self, |bounds| self.fitted_to(bounds, size))
     }
 
     /// The box is in the upright frame.

@@ -83,8 +83,7 @@ impl Grid {
     pub fn framing(&self, camera: Camera, size: [u32; 2]) -> Camera {
         let (last, columns) = (self.worlds.len() - 1, columns(self.worlds.len()));
         let corners = [0, columns - 1, last - last % columns, last].map(|cell| self.offset(cell));
-        let in_corners = |body: &Body| corners.map(|offset| body.clone().at(body.position + offset));
-        camera.framing(&self.contents.iter().flat_map(in_corners).collect::<Vec<_>>(), size)
+        camera.framing_copies(&self.contents, &corners, size)
     }
 
     pub(crate) fn new_action(&self, batch: &Batch) -> Action {

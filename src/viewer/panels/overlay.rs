@@ -21,9 +21,13 @@ pub fn over_picture(ui: &egui::Ui, painter: &Painter, picture: Rect, app: &mut A
 
     let format = |colour| TextFormat::simple(FontId::proportional(13.0), colour);
     let mut help = LayoutJob::default();
-    let keys = MOUSE.iter().copied().chain(KEYS.iter().map(|(_, _, name, effect)| (*name, *effect)));
+    let is_lone = app.session.batch.is_none();
+    // The first two of the mouse's and the fingers' are for a body.
+    let first = if is_lone { 0 } else { 2 };
+    let keys = KEYS.iter().filter(|(_, action, ..)| is_lone || !action.needs_a_lone_world());
+    let keys = MOUSE[first..].iter().copied().chain(keys.map(|(_, _, name, effect)| (*name, *effect)));
     let hints = match (app.host.is_touched(), app.show_help) {
-        (true, _) => FINGERS.to_vec(),
+        (true, _) => FINGERS[first..].to_vec(),
         (false, true) => keys.collect(),
         (false, false) => vec![("H", "help")],
     };

@@ -80,9 +80,7 @@ pub fn transport(ui: &mut Ui, app: &mut App) {
         [(pause, Action::Pause), ("Step", Action::Step), ("Reset", Action::Reset), ("Frame", Action::Frame)],
     );
     ui.add(egui::Slider::new(&mut app.clock.speed, SPEEDS).logarithmic(true).max_decimals(2).text("× speed"));
-    if app.session.batch.is_none() {
-        buttons(ui, app, [("Throw a ball", Action::Throw), ("Drop boxes", Action::Drop)]);
-    }
+    buttons(ui, app, [("Throw a ball", Action::Throw), ("Drop boxes", Action::Drop)]);
 }
 
 pub fn files(ui: &mut Ui, app: &mut App) {
@@ -108,7 +106,8 @@ pub fn files(ui: &mut Ui, app: &mut App) {
 fn buttons<const COUNT: usize>(ui: &mut Ui, app: &mut App, row: [(&str, Action); COUNT]) {
     ui.horizontal(|ui| {
         for (label, action) in row {
-            if ui.add(egui::Button::new(label).min_size(egui::vec2(56.0, 22.0))).clicked() {
+            let is_enabled = app.session.batch.is_none() || !action.needs_a_lone_world();
+            if ui.add_enabled(is_enabled, egui::Button::new(label).min_size(egui::vec2(56.0, 22.0))).clicked() {
                 app.actions.push(action);
             }
         }
