@@ -266,3 +266,14 @@ pub struct Dynamics {
     pub joints: Vec<JointMotion>,
     pub pacing: Pacing,
 }
+
+impl Dynamics {
+    /// Multiplies the manifolds' stored impulses. Joints store forces, which hold for any length of substep.
+    pub fn scale_impulses(&mut self, scale: f64) {
+        for manifold in &mut self.manifolds {
+            manifold.normal_impulses *= scale;
+            manifold.friction_impulses *= scale;
+            manifold.rolling_impulses *= scale;
+        }
+    }
+}

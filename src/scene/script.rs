@@ -19,6 +19,8 @@ struct SceneScript {
     schedule: Schedule,
     running: Running,
     meter: BatchMeter,
+    /// What a reset gives the two below.
+    first: (usize, Tally),
     /// These two are by world. The first is how many events each has behind it.
     done: Vec<usize>,
     tallies: Vec<Tally>,
@@ -28,8 +30,8 @@ struct SceneScript {
 
 impl SceneScript {
     fn new(schedule: Schedule, running: Running, meter: BatchMeter, worlds: usize) -> Self {
-        let tallies = vec![running.first_tally(); worlds];
-        Self { schedule, running, meter, done: vec![0; worlds], tallies, warned: BTreeSet::new() }
+        let (first, tallies) = ((0, running.first_tally()), vec![running.first_tally(); worlds]);
+        Self { schedule, running, meter, first, done: vec![0; worlds], tallies, warned: BTreeSet::new() }
     }
 
     async fn act_on_events(&mut self, batch: &mut Batch) -> Result<()> {
@@ -112,7 +114,7 @@ impl Script for SceneScript {
 
     fn reset(&mut self, worlds: &[u32]) {
         for &world in worlds {
-            (self.done[world as usize], self.tallies[world as usize]) = (0, self.running.first_tally());
+            (self.done[world as usize], self.tallies[world as usize]) = self.first.clone();
         }
         self.meter.reset(worlds);
     }
@@ -121,10 +123,10 @@ impl Script for SceneScript {
         self.running.flow.emitters.iter().map(|emitter| marker((emitter.volume.min, emitter.volume.max))).collect()
     }
 
-    /// The batch's own attachments are those of a world that has taken no step.
+    /// The batch's own attachments are those of a world that has just been reset.
     fn attach_to(&mut self, snapshot: &mut Snapshot, batch: &mut Batch) -> Result<()> {
-        self.schedule.attach_after(0, snapshot);
-        self.running.attach(&self.running.first_tally(), snapshot);
+        self.schedule.attach_after(self.first.0, snapshot);
+        self.running.attach(&self.first.1, snapshot);
         for ((own, &done), tally) in snapshot.own_worlds_mut().zip(&self.done).zip(&self.tallies) {
             self.schedule.attach_after(done, own);
             self.running.attach(tally, own);
@@ -239,11 +241,21 @@ impl Batch {
         self.scene_script().is_some_and(|it| it.running.will_remove(point, velocity, self.common().settings().gravity))
     }
 
-    /// For a batch that has just been restored from the snapshot.
-    pub(crate) fn resume_script(&mut self, snapshot: &Snapshot) -> Result<()> {
+    /// Whether the events, emitters, regions or measures of a lone world's snapshot still act.
+    pub(crate) fn has_script_to_run(snapshot: &Snapshot) -> Result<bool> {
+        let running = Running::resume(snapshot)?;
+        Ok(running.is_emitting(&running.tally_in(snapshot)?)
+            || !running.flow.regions.is_empty()
+            || Schedule::resume(snapshot)?.has_more()
+            || BatchMeter::is_in(snapshot)?)
+    }
+
+    /// For a batch that has just been made of the snapshot, and its worlds of these.
+    pub(crate) fn resume_script(&mut self, snapshot: &Snapshot, worlds: &[&Snapshot]) -> Result<()> {
         let (running, schedule) = (Running::resume(snapshot)?, Schedule::resume(snapshot)?);
-        let mut script = SceneScript::new(schedule, running, BatchMeter::resume(snapshot, self)?, 0);
-        for own in snapshot.own_worlds() {
+        let mut script = SceneScript::new(schedule, running, BatchMeter::resume(snapshot, worlds, self)?, 0);
+        script.first = (Schedule::done_in(snapshot)?, script.running.tally_in(snapshot)?);
+        for own in worlds {
             script.done.push(Schedule::done_in(own)?);
             script.tallies.push(script.running.tally_in(own)?);
         }

@@ -5,7 +5,7 @@ use super::measure::Meter;
 use super::schedule::Schedule;
 use super::{Column, Sample, Scene};
 use crate::gpu::block_on;
-use crate::{Batch, Error, Result, Snapshot, World, WorldBuilder};
+use crate::{Result, Snapshot, World, WorldBuilder};
 
 /// A [`World`] that runs its scene's events, emitters and removal regions.
 ///
@@ -86,22 +86,6 @@ impl Simulation {
         self.schedule.attach_to(&mut snapshot);
         self.meter.attach_to(&mut snapshot, &mut self.world)?;
         Ok(snapshot)
-    }
-
-    /// `worlds` [copies](WorldBuilder::restore_copies) of the simulation as it is now. It waits for the device. One whose
-    /// emitters or events have not finished is refused, as is one with regions or measures.
-    pub fn batch(&mut self, builder: WorldBuilder, worlds: usize) -> Result<Batch> {
-        let tables = [
-            ("emitter", self.is_emitting()),
-            ("region", !self.running.flow.regions.is_empty()),
-            ("event", self.schedule.has_more()),
-            ("measure", !self.columns().is_empty()),
-        ];
-        if let Some((table, _)) = tables.into_iter().find(|&(_, acts)| acts) {
-            let problem = format!("cannot yet be made of a run whose [[{table}]] still acts: run it alone");
-            return Err(Error::invalid("worlds", problem));
-        }
-        builder.restore_copies(&self.snapshot()?, worlds)
     }
 
     /// What each of a [`Sample`]'s values is. It is empty if the scene measures nothing.

@@ -99,7 +99,11 @@ impl Source {
             other => other,
         };
         let problem = match snapshot.world_count() {
-            None => return self.start(builder.clone())?.batch(builder, worlds).map_err(in_file),
+            None if is_overridden => {
+                let overridden = self.start(builder.clone())?.snapshot()?;
+                return builder.restore_copies(&overridden, worlds).map_err(in_file);
+            }
+            None => return builder.restore_copies(snapshot, worlds).map_err(in_file),
             Some(own) if own != worlds => {
                 format!("is a batch of {own} worlds, and not of {worlds}: leave out --worlds")
             }

@@ -9,6 +9,7 @@ crate::on_both_backends!(
     copies_go_on_with_the_lone_worlds_bits,
     copies_keep_the_tuning_that_its_past_gave_the_world,
     copies_follow_a_change_of_settings,
+    a_world_that_has_lost_bodies_is_copied_with_its_ids,
     a_reset_goes_back_to_the_snapshots_poses_and_velocities,
 );
 
@@ -79,6 +80,27 @@ fn copies_follow_a_change_of_settings(backend: Backend) {
     assert_alike(&mut batch, &mut stack, 5);
     (0..5).for_each(|_| resumed.step().unwrap());
     assert_eq!(resumed.states(.., ..).unwrap(), batch.states(.., ..).unwrap());
+}
+
+fn a_world_that_has_lost_bodies_is_copied_with_its_ids(backend: Backend) {
+    let (mut stack, bodies) = world(backend, awake(), column(5, 1.0));
+    stack.remove(bodies[5]).unwrap();
+    run(&mut stack, 20);
+    stack.spawn(ball(0.4, [0.0, 4.6, 0.0])).unwrap();
+    run(&mut stack, 20);
+    stack.remove(bodies[1]).unwrap();
+    for (dt, substeps, tolerance) in [(1.0 / 60.0, 2, 0.0), (1.0 / 60.0, 5, 0.0), (0.004, 3, 1e-5)] {
+        stack.set_settings(awake().with_dt(dt).with_substeps(substeps)).unwrap();
+        let mut batch = builder(backend).restore_batch(&copies_of(&mut stack, backend).snapshot().unwrap()).unwrap();
+        (0..20).for_each(|_| batch.step().unwrap());
+        let copies = batch.states(2, ..).unwrap();
+        for alone in run(&mut stack, 20) {
+            let copy = copies[alone.handle.slot() as usize];
+            assert_eq!(copy.handle, alone.handle);
+            assert_below(copy.position.distance(alone.position), tolerance);
+        }
+        assert!(copies[1].position.is_nan() && copies[5].handle.id() == 6);
+    }
 }
 
 fn a_reset_goes_back_to_the_snapshots_poses_and_velocities(backend: Backend) {

@@ -92,6 +92,7 @@ fn materials_and_joints_are_read_back_as_last_written() {
     batch.reset(..).unwrap();
 
     assert_eq!(batch.materials([2, 0], [2, 1]).unwrap(), [written, given, Material::default(), given]);
+    assert_eq!(batch.masses([2, 0], [0, 2]).unwrap(), [0.0, 6.0, 0.0, 1000.0]);
     let motors: Vec<_> = batch.joints([1, 0], ..).unwrap().iter().map(|joint| joint.motor).collect();
     assert_eq!(motors, [Some(Motor::velocity(2.0)), None, None, None]);
     assert!(batch.materials(3, 0).is_err() && batch.joints(0, 2).is_err());

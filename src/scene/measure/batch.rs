@@ -7,7 +7,7 @@ use super::{Column, Measure, Sample};
 use crate::{Batch, Body, Readback, Readings, Result, Snapshot};
 
 pub struct BatchMeter {
-    /// That of a world which has taken no step.
+    /// That of a world which has just been reset.
     first: Meter,
     /// By world, as of the readings that have been taken in.
     records: Vec<Record>,
@@ -33,11 +33,16 @@ impl BatchMeter {
         Self::start(Record::new(measures, bodies)?, batch)
     }
 
-    /// `batch` has just been restored from the snapshot.
-    pub fn resume(snapshot: &Snapshot, batch: &mut Batch) -> Result<Self> {
+    /// Whether the snapshot measures anything.
+    pub fn is_in(snapshot: &Snapshot) -> Result<bool> {
+        Ok(!Record::in_snapshot(snapshot)?.measures_as(&Record::default()))
+    }
+
+    /// `batch` has just been made of the snapshot, and its worlds of these.
+    pub fn resume(snapshot: &Snapshot, worlds: &[&Snapshot], batch: &mut Batch) -> Result<Self> {
         let meter = Self::start(Record::in_snapshot(snapshot)?, batch);
         let mut meter = meter.map_err(|error| if error.is_fatal() { error } else { damaged() })?;
-        for (record, own) in meter.records.iter_mut().zip(snapshot.own_worlds()) {
+        for (record, own) in meter.records.iter_mut().zip(worlds) {
             *record = Some(Record::in_snapshot(own)?).filter(|own| own.measures_as(record)).ok_or_else(damaged)?;
         }
         Ok(meter)

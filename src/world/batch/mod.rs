@@ -5,6 +5,7 @@
 
 mod gauges;
 mod members;
+mod outset;
 mod own;
 mod read;
 mod replies;
@@ -18,6 +19,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::pin::Pin;
 
+pub(super) use outset::Outset;
 pub use read::WorldFailure;
 pub(super) use replies::BatchLog;
 pub(super) use saved::Past;
@@ -67,6 +69,8 @@ pub struct Batch {
     has_warned_of_substeps: bool,
     /// If the worlds may diverge, the record that each begins with. They then keep what is written to them themselves.
     first: Option<Box<World>>,
+    /// If they begin in the middle of a run.
+    outset: Option<Outset>,
     /// See [`slot_count`](Self::slot_count).
     slot_count: u32,
     pub(crate) script: Option<Box<dyn Script>>,
@@ -124,9 +128,6 @@ impl Batch {
         joints: impl IntoIterator<Item = (Option<usize>, usize, Joint)>,
         forecast: Option<&[Body]>,
     ) -> Result<Self> {
-        if !(1..=MAX_WORLDS).contains(&worlds) {
-            return Err(Error::invalid("worlds", format!("is {worlds}: use a number from 1 to {MAX_WORLDS}")));
-        }
         let mut world = builder.build()?;
         forecast.into_iter().for_each(|bodies| world.expect(bodies));
         let handles = world.spawn_batch(bodies)?;
@@ -136,18 +137,31 @@ impl Batch {
         };
         let joints = joints.into_iter().map(|(a, b, joint)| Ok((a.map(handle).transpose()?, handle(b)?, joint)));
         let joints = world.add_joints(joints.collect::<Result<Vec<_>>>()?)?;
+        Self::fill(world, worlds, joints, forecast.is_some(), None)
+    }
 
+    /// Sends the world's queued edits as those of every world. `joints` are its own, by slot.
+    fn fill(
+        mut world: World,
+        worlds: usize,
+        joints: Vec<JointHandle>,
+        is_scripted: bool,
+        outset: Option<Outset>,
+    ) -> Result<Self> {
+        if !(1..=MAX_WORLDS).contains(&worlds) {
+            return Err(Error::invalid("worlds", format!("is {worlds}: use a number from 1 to {MAX_WORLDS}")));
+        }
         let (mut spawned, room) = (world.registry.take_edits().unwrap_or_default(), world.registry.room);
         let slot_count = spawned.bodies.len() as u32;
-        if slot_count == 0 && forecast.is_none() {
+        if slot_count == 0 && !is_scripted {
             return Err(Error::invalid("worlds", "have no body: give the scene at least one"));
         }
         // A world's first slot does what must be done once for that world, so even an empty one has it.
-        spawned.free_others([1, 1]);
+        spawned.free_others(world.registry.extents().map(|slots| slots.max(1)));
         check_room(room, worlds, &spawned)?;
         world.weigh_newborn();
         let can_break = world.registry.joints.entries().any(|(_, entry)| entry.properties.can_break());
-        let may_diverge = forecast.is_some() || can_break || !world.registry.courses.is_empty();
+        let may_diverge = is_scripted || can_break || !world.registry.courses.is_empty();
         let [bodies, colliders] = [spawned.bodies.len(), spawned.colliders.len()].map(|count| count as u32);
         let copies = Copies { worlds: worlds as u32, bodies, colliders, joints: joints.len() as u32, may_diverge };
         world.batch_log = Some(BatchLog::new(copies));
@@ -163,6 +177,7 @@ impl Batch {
             variants: vec![Variant::default(); worlds],
             has_warned_of_substeps: false,
             first: None,
+            outset,
             slot_count,
             script: None,
         };

@@ -1,7 +1,7 @@
 //! What each world of a batch has been given of its own.
 
 use super::{Batch, Selection};
-use crate::model::{Body, BodyHandle, Joint, Material, Result};
+use crate::model::{Body, BodyHandle, BodyKind, Joint, Material, Result};
 
 /// These give what was last written, or else what the scene has. They do not wait for the device.
 impl Batch {
@@ -18,6 +18,18 @@ impl Batch {
             Some((handle, self.describer(world).body(handle).ok()?))
         };
         Ok(worlds.iter().flat_map(|&world| slots.iter().map(move |&slot| body(world, slot))).collect())
+    }
+
+    /// The masses of these bodies in each of these worlds, kg. It is 0 for one that is not dynamic, and NaN in a slot with
+    /// no body.
+    pub fn masses(&self, worlds: impl Into<Selection>, bodies: impl Into<Selection>) -> Result<Vec<f64>> {
+        let (worlds, slots) = (self.worlds_in(worlds)?, self.bodies_in(bodies)?);
+        let mass = |world: u32, slot: u32| {
+            let Some(handle) = self.describer(world).handle_at(slot) else { return Ok(f64::NAN) };
+            let body = self.own_body(world, handle)?;
+            if body.kind == BodyKind::Dynamic { Ok(body.mass_properties()?.mass) } else { Ok(0.0) }
+        };
+        worlds.iter().flat_map(|&world| slots.iter().map(move |&slot| mass(world, slot))).collect()
     }
 
     /// The materials of these bodies in each of these worlds. A slot with no body has the default one.

@@ -69,8 +69,13 @@ impl Batch {
             .filter_map(|(world, joint)| self.describer(world).asked_joint(joint, firsts(world)).ok())
             .collect();
         let mut states = self.world.read_joint_states_in(asked, vec![[0, 0]])?.wait(&mut self.world)?.into_iter();
-        let state =
-            |(world, joint)| self.describer(world).joint(joint).ok().and_then(|_| states.next()).unwrap_or(gone(joint));
+        let state = |(world, joint)| {
+            let own = self.describer(world).registry.joint_entry(joint).ok();
+            // The device forgets at a reset which joints were broken at the outset.
+            let state =
+                own.and_then(|own| states.next().map(|it| JointState { broken: it.broken || !own.is_whole(), ..it }));
+            state.unwrap_or(gone(joint))
+        };
         Ok(chosen().map(state).collect())
     }
 
@@ -135,10 +140,12 @@ impl Batch {
     pub fn broken_joints(&mut self, worlds: impl Into<Selection>) -> Result<Vec<Vec<JointBreak>>> {
         let worlds = self.worlds_in(worlds)?;
         self.world.wait()?;
+        let outset = self.outset.as_ref().map_or(0, |outset| outset.steps);
         let breaks = worlds.into_iter().map(|world| {
             let first_step = self.members().get(world as usize).map_or(0, |member| member.first_step);
             let own = self.describer(world).broken_joints().iter();
-            own.map(|it| JointBreak { step: it.step.saturating_add(first_step), ..it.clone() }).collect()
+            let dated = |step: u64| if step <= outset { step } else { step.saturating_add(first_step) };
+            own.map(|it| JointBreak { step: dated(it.step), ..it.clone() }).collect()
         });
         Ok(breaks.collect())
     }

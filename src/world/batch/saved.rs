@@ -29,7 +29,7 @@ impl Batch {
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         let mut shapes = ShapeTable::default();
         let worlds = if self.copies.may_diverge { self.save_members(&mut shapes)? } else { self.save_worlds()? };
-        let mut snapshot = Snapshot::of_batch(&self.world, worlds, shapes)?;
+        let mut snapshot = Snapshot::of_batch(&self.world, worlds, self.outset.clone(), shapes)?;
         self.with_script(|script, batch| script.attach_to(&mut snapshot, batch)).transpose()?;
         Ok(snapshot)
     }
@@ -115,12 +115,7 @@ fn fit_impulses(dynamics: &mut Dynamics, plan: StepPlan) {
         return;
     }
     dynamics.pacing.last_substep = progress.substep_at(dynamics.pacing.level());
-    let scale = f64::from((dynamics.pacing.last_substep / last_substep) as f32);
-    for manifold in &mut dynamics.manifolds {
-        manifold.normal_impulses *= scale;
-        manifold.friction_impulses *= scale;
-        manifold.rolling_impulses *= scale;
-    }
+    dynamics.scale_impulses(((dynamics.pacing.last_substep / last_substep) as f32).into());
 }
 
 /// For each body or joint, the worlds that have a value of their own for it, and those values. That makes one write for

@@ -2,6 +2,8 @@
 //! own state and values, as a list of sections itself. A world that may diverge has the whole snapshot of a lone world
 //! among those.
 
+use glam::{DQuat, DVec3};
+
 use super::Snapshot;
 use super::joints::{read_list, write_list};
 use super::sections::{Refusal, Sections};
@@ -9,11 +11,12 @@ use super::v2::{self, Table, read_one, write_rows};
 use super::validate::require;
 use crate::model::batch::{Stoppage, WorldState};
 use crate::model::geometry::store::ShapeTable;
-use crate::model::limits::{MAX_MASS, MAX_SUBSTEPS, MAX_WORLDS, MIN_MASS};
+use crate::model::joint::state::JointMotion;
+use crate::model::limits::{MAX_MASS, MAX_POSITION, MAX_SUBSTEPS, MAX_WORLDS, MIN_MASS};
 use crate::model::state::Dynamics;
 use crate::model::variant::Variant;
 use crate::model::{Body, BodyHandle, Error, Joint, Mass, Material, Result, Shape};
-use crate::world::batch::Past;
+use crate::world::batch::{Outset, Past};
 use crate::world::joints::SavedJoint;
 use crate::world::{Batch, World, WorldBuilder};
 
@@ -123,7 +126,7 @@ impl Snapshot {
     }
 
     /// The snapshots of a batch's worlds, if they may diverge.
-    pub(crate) fn own_worlds(&self) -> impl Iterator<Item = &Self> {
+    fn own_worlds(&self) -> impl Iterator<Item = &Self> {
         self.worlds.iter().filter_map(|world| world.own.as_deref())
     }
 
@@ -133,14 +136,21 @@ impl Snapshot {
     }
 
     /// `common` is the world that a batch owns. `shapes` has those of its worlds' own snapshots.
-    pub(in crate::world) fn of_batch(common: &World, mut worlds: Vec<SavedWorld>, shapes: ShapeTable) -> Result<Self> {
-        let joints = vec![Default::default(); common.joint_count()];
+    pub(in crate::world) fn of_batch(
+        common: &World,
+        mut worlds: Vec<SavedWorld>,
+        outset: Option<Outset>,
+        shapes: ShapeTable,
+    ) -> Result<Self> {
+        let are_broken =
+            common.registry.joints.slots.iter().map(|slot| slot.entry.as_ref().is_some_and(|it| !it.is_whole()));
+        let joints = are_broken.map(|is_broken| JointMotion { is_broken, ..JointMotion::default() }).collect();
         let snapshot = common.snapshot_with(Dynamics { joints, ..Dynamics::default() }, shapes)?;
         // What a failed world holds may not even be finite.
         for world in worlds.iter_mut().filter(|world| world.state.stoppage.is_some() && world.own.is_none()) {
             world.state.dynamics = snapshot.dynamics.clone();
         }
-        Ok(Self { worlds, ..snapshot })
+        Ok(Self { worlds, outset, ..snapshot })
     }
 
     /// Whether its slots are those that spawning its bodies and joints in order would give.
@@ -161,6 +171,14 @@ impl Snapshot {
         Batch::start(builder.settings(self.settings()), worlds, bodies, joints, forecast)
     }
 
+    /// For a new batch of its scene. Each world comes with its own snapshot.
+    pub(super) fn resume_members(&self, mut batch: Batch, members: &[(&SavedWorld, &Self)]) -> Result<Batch> {
+        batch.load_members(members, self.past())?;
+        #[cfg(feature = "scene")]
+        batch.resume_script(self, &members.iter().map(|&(_, own)| own).collect::<Vec<_>>())?;
+        Ok(batch)
+    }
+
     pub(super) fn past(&self) -> Past {
         Past { clock: self.clock, demand: self.demand, joint_demand: self.joints.demand, uses: self.uses }
     }
@@ -168,15 +186,18 @@ impl Snapshot {
     /// The worlds' dynamics have been checked.
     pub(super) fn validate_batch(&self) -> Result<()> {
         if self.worlds.is_empty() {
-            return Ok(());
+            return require(self.outset.is_none(), "the outset");
         }
-        let (bodies, joints) = (self.bodies.len(), self.joints.joints.len());
+        let bodies = self.bodies.len();
         let is_whole = match self.own_worlds().count() {
-            0 => bodies > 0,
+            0 => bodies > 0 && self.outset.is_none(),
             count => count == self.worlds.len(),
         };
-        require(self.is_as_spawned() && is_whole && self.worlds.len() <= MAX_WORLDS, "the batch")?;
-        let are_indices = |indices: Vec<u32>, count| indices.iter().chain([&(count as u32)]).is_sorted_by(|a, b| a < b);
+        let can_begin = self.outset.as_ref().map_or_else(|| self.is_as_spawned(), |outset| self.can_begin_at(outset));
+        require(can_begin && is_whole && self.worlds.len() <= MAX_WORLDS, "the batch")?;
+        let are_slots = |slots: Vec<u32>, is_used: fn(&Self, u32) -> bool| {
+            slots.is_sorted_by(|a, b| a < b) && slots.into_iter().all(|slot| is_used(self, slot))
+        };
         for (index, SavedWorld { state, masses, materials, joints: own_joints, own, .. }) in
             self.worlds.iter().enumerate()
         {
@@ -187,23 +208,42 @@ impl Snapshot {
                 state.stoppage.is_none_or(is_own_failure)
                     && own.as_ref().is_none_or(|own| self.can_have_led_to(own))
                     && masses.iter().all(|(_, mass)| (MIN_MASS..=MAX_MASS).contains(mass))
-                    && are_indices(masses.iter().map(|own| own.0).collect(), bodies)
-                    && are_indices(materials.iter().map(|own| own.0).collect(), bodies)
-                    && are_indices(own_joints.iter().map(|own| own.slot).collect(), joints),
+                    && are_slots(masses.iter().map(|own| own.0).collect(), Self::has_body_in)
+                    && are_slots(materials.iter().map(|own| own.0).collect(), Self::has_body_in)
+                    && are_slots(own_joints.iter().map(|own| own.slot).collect(), |it, slot| {
+                        it.joint_in(slot).is_some()
+                    }),
                 "a world of the batch",
             )?;
         }
         Ok(())
     }
 
+    fn has_body_in(&self, slot: u32) -> bool {
+        self.bodies.binary_search_by_key(&slot, |body| body.slot).is_ok()
+    }
+
+    fn joint_in(&self, slot: u32) -> Option<&SavedJoint> {
+        let joints = &self.joints.joints;
+        joints.binary_search_by_key(&slot, |joint| joint.slot).ok().map(|index| &joints[index])
+    }
+
+    fn can_begin_at(&self, Outset { steps, time, poses }: &Outset) -> bool {
+        let is_sound = |&(slot, position, rotation): &(u32, DVec3, DQuat)| {
+            self.has_body_in(slot) && position.abs().cmple(DVec3::splat(MAX_POSITION)).all() && rotation.is_normalized()
+        };
+        *steps <= self.clock.steps && time.is_finite() && poses.iter().all(is_sound)
+    }
+
     /// Whether a world that began with this scene could now be `own`. Only bodies come and go, and joints with them.
     fn can_have_led_to(&self, own: &Self) -> bool {
-        let is_first = |slot: u32| own.handles[slot as usize].id == u64::from(slot);
+        let is_first =
+            |body: &BodyHandle| self.handles.get(body.slot as usize).is_some_and(|first| first.id == body.id);
         let is_in_scene = |joint: &SavedJoint| {
-            let first = self.joints.joints.get(joint.slot as usize);
-            first.is_some_and(|first| (first.id, first.a, first.b) == (joint.id, joint.a, joint.b)) && is_first(joint.b)
+            self.joint_in(joint.slot).is_some_and(|first| (first.id, first.a, first.b) == (joint.id, joint.a, joint.b))
+                && is_first(&own.handles[joint.b as usize])
         };
-        let has_own_slot = |body: &BodyHandle| body.id >= self.next_id || body.id == u64::from(body.slot);
+        let has_own_slot = |body: &BodyHandle| body.id >= self.next_id || is_first(body);
         own.settings == self.settings
             && own.clock.steps <= self.clock.steps
             && [0.0, self.settings.dt].contains(&own.clock.dt)
@@ -221,16 +261,18 @@ impl WorldBuilder {
         let worlds = snapshot.world_count();
         let problem = "is of a lone world, and not of a batch: copy it into one with `restore_copies`";
         let worlds = worlds.ok_or_else(|| Error::invalid("snapshot", problem))?;
-        let bodies = snapshot.bodies.iter().map(|body| body.description.clone());
-        let mut batch = snapshot.new_batch(self, worlds, bodies.collect())?;
+        let mut batch = if let Some(outset) = &snapshot.outset {
+            let mut world = self.settings(snapshot.settings()).build()?;
+            world.load_record(snapshot)?;
+            Batch::from_outset(world, worlds, outset.clone())?
+        } else {
+            snapshot.new_batch(self, worlds, snapshot.bodies.iter().map(|body| body.description.clone()).collect())?
+        };
         let members: Vec<_> = snapshot.worlds.iter().zip(snapshot.own_worlds()).collect();
         if members.is_empty() {
             require(!batch.may_diverge(), "the batch")?;
             return batch.load(&snapshot.worlds.iter().collect::<Vec<_>>(), snapshot.past()).map(|()| batch);
         }
-        batch.load_members(&members, snapshot.past())?;
-        #[cfg(feature = "scene")]
-        batch.resume_script(snapshot)?;
-        Ok(batch)
+        snapshot.resume_members(batch, &members)
     }
 }

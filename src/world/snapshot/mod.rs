@@ -18,6 +18,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::Clock;
+use super::batch::Outset;
 use super::joints::SavedJoints;
 use crate::model::command::Uses;
 use crate::model::geometry::store::ShapeTable;
@@ -68,6 +69,8 @@ pub struct Snapshot {
     attachments: BTreeMap<String, Vec<u8>>,
     /// Empty unless it is of a batch. The fields above then hold what its worlds have in common, and `dynamics` is blank.
     worlds: Vec<SavedWorld>,
+    /// For a batch whose worlds may diverge, and began in the middle of a run.
+    outset: Option<Outset>,
 }
 
 struct SavedBody {

@@ -61,6 +61,7 @@ impl World {
             unused_colliders: registry.collider_pool.unused(),
             attachments: BTreeMap::new(),
             worlds: Vec::new(),
+            outset: None,
         }
     }
 
@@ -86,6 +87,15 @@ impl World {
 
     /// The part of that which needs no backend. It leaves the edits queued.
     pub(in crate::world) fn load_record(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.load_record_with(snapshot, SavedBody::prepare)
+    }
+
+    /// Likewise, with each body as `prepare` gives it.
+    pub(super) fn load_record_with(
+        &mut self,
+        snapshot: &Snapshot,
+        prepare: impl Fn(&SavedBody) -> Result<Prepared>,
+    ) -> Result<()> {
         let (registry, slot_count) = (&mut self.registry, snapshot.handles.len());
         registry.check_room(slot_count, snapshot.collider_count())?;
         (registry.uses, registry.next_id) = (snapshot.uses, snapshot.next_id);
@@ -95,7 +105,7 @@ impl World {
         let mut bodies = snapshot.bodies.iter().peekable();
         for &handle in &snapshot.handles {
             if let Some(body) = bodies.next_if(|body| body.slot == handle.slot) {
-                registry.insert(handle, body.prepare()?, body.colliders.clone());
+                registry.insert(handle, prepare(body)?, body.colliders.clone());
             } else {
                 let slot = &mut registry.slots[handle.slot as usize];
                 (slot.id, slot.origin) = (handle.id, handle.origin);

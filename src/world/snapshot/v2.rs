@@ -247,6 +247,7 @@ pub fn write(snapshot: &Snapshot) -> Sections {
         unused_colliders,
         attachments,
         worlds,
+        outset,
     } = snapshot;
     let mut sections = Sections::default();
     Table::write(&[settings], &mut sections);
@@ -267,6 +268,7 @@ pub fn write(snapshot: &Snapshot) -> Sections {
     sections.put("unused_body_slots", unused_bodies, None);
     sections.put("unused_collider_slots", unused_colliders, None);
     sections.put("attachments", attachments, None);
+    sections.put("outset", outset, None);
     sections.put("worlds", worlds.iter().map(SavedWorld::to_bytes), None);
     sections
 }
@@ -296,6 +298,7 @@ pub fn read(mut sections: Sections, batch_shapes: Option<&[Shape]>) -> Result<Sn
         worlds.into_iter().map(|bytes| SavedWorld::from_bytes(&bytes, motions.len(), joint_motions.len(), shapes));
     let mut snapshot = Snapshot {
         worlds: worlds.collect::<Result<_, _>>()?,
+        outset: from.take("outset")?.pop(),
         settings: read_one(from)?,
         clock: read_one(from)?,
         demand: read_one(from)?,

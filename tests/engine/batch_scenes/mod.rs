@@ -2,7 +2,8 @@
 
 mod twins;
 
-use tumble::{Batch, Gauge, Material, Motor};
+use tumble::scene::{Scene, Simulation};
+use tumble::{Batch, Gauge, Material, Motor, Snapshot};
 use twins::Twins;
 
 use crate::support::*;
@@ -19,6 +20,8 @@ crate::on_both_backends!(
     a_crowded_world_stops_emitting_until_it_is_reset,
     everything_at_once_under_any_kicks_resets_and_snapshots,
     writes_pass_over_free_slots_and_are_refused_whole,
+    a_run_is_copied_at_any_step,
+    a_reset_takes_a_copy_back_to_the_middle_of_the_run,
 );
 
 /// Body 1 is a fast bullet between two walls, and body 2 is light enough to be blown up.
@@ -413,6 +416,75 @@ fn writes_pass_over_free_slots_and_are_refused_whole(backend: Backend) {
     twins.run(12);
     twins.reset(0);
     twins.run(12);
+}
+
+/// [`FRAIL`], with its wall out of the region of [`SPOUT`].
+fn spared_wall() -> String {
+    FRAIL.replace("[-4, 0.25, 2]", "[-4, 0.25, -1]")
+}
+
+fn a_run_is_copied_at_any_step(backend: Backend) {
+    let mut twins = Twins::new(backend, &[RANGE, MACHINE, &spared_wall(), EVENTS, SPOUT, MEASURES].concat(), 2);
+    for (round, steps) in [0, 4, 9, 16, 12].into_iter().enumerate() {
+        twins.kick(1, 16 - round, [-9.0, 3.0, -20.0]);
+        twins.run(steps);
+        twins.copy(1);
+    }
+    twins.kick(0, 7, [0.0, 3.0, 12.0]);
+    twins.run(3);
+    twins.resume(0);
+    twins.run(9);
+    assert!(twins.batch.removed(1).unwrap()[0] > 0 && twins.batch.broken_joints(1).unwrap()[0].len() > 2);
+}
+
+fn a_reset_takes_a_copy_back_to_the_middle_of_the_run(backend: Backend) {
+    let late =
+        "[[event]]\ntime = 0.05\nbody = 'weight'\nremove = true\n[[event]]\ntime = 0.55\nbody = 2\nremove = true\n";
+    let scene = Scene::from_toml(&[RANGE, MACHINE, &spared_wall(), SPOUT, MEASURES, late].concat()).unwrap();
+    let mut alone = Simulation::new(&scene, builder(backend)).unwrap();
+    for step in 0..30 {
+        let world = alone.world_mut();
+        if step == 25 {
+            world.set_linear_velocity(world.handle_at(16).unwrap(), [9.0, 3.0, 20.0]).unwrap();
+        }
+        alone.step().unwrap();
+    }
+    let (saved, breaks) = (alone.world_mut().states().unwrap(), alone.world().broken_joints().to_vec());
+    let (counts, joints) = ([alone.emitted(), alone.removed()], alone.world_mut().joint_states().unwrap());
+    assert!(!breaks.is_empty() && joints.len() < scene.joints.len());
+    let mut batch = builder(backend).restore_copies(&alone.snapshot().unwrap(), 2).unwrap();
+    (0..14).for_each(|_| batch.step().unwrap());
+    let paddle = batch.states(0, 6).unwrap()[0];
+    batch.set_masses(1, 7, &[9.0]).unwrap();
+    batch.set_motors(1, 0, &[Motor::velocity(2.0)]).unwrap();
+
+    let through_a_file = |batch: &mut Batch| {
+        builder(backend).restore_batch(&Snapshot::from_bytes(&batch.snapshot().unwrap().to_bytes()).unwrap()).unwrap()
+    };
+    let [whole, resumed] = [through_a_file(&mut batch), batch].map(|mut batch| {
+        batch.reset(1).unwrap();
+        let now = batch.states(1, ..).unwrap();
+        assert_eq!(now.iter().filter(|state| !state.position.is_nan()).count(), saved.len());
+        for saved in &saved {
+            let now = now[saved.handle.slot() as usize];
+            assert_below(now.position.distance(saved.position) + (now.rotation - saved.rotation).length(), 1e-6);
+            // As after a spawn, a trajectory gives its body a velocity only in the next step.
+            let has_trajectory = [5, 6].contains(&saved.handle.id());
+            assert!(now.handle == saved.handle && (has_trajectory || now.velocity == saved.velocity), "{now:?}");
+        }
+        assert_eq!([batch.emitted(1).unwrap()[0], batch.removed(1).unwrap()[0]], counts);
+        assert_eq!(batch.broken_joints(1).unwrap()[0], breaks);
+        let own = batch.joint_states(1, ..).unwrap();
+        assert!(joints.iter().all(|joint| own[joint.handle.id() as usize].broken == joint.broken));
+
+        let mut batch = through_a_file(&mut batch);
+        (0..14).for_each(|_| batch.step().unwrap());
+        assert_below(batch.states(1, 6).unwrap()[0].position.distance(paddle.position), 1e-5);
+        assert!(batch.bodies(1, 2).unwrap()[0].is_none_or(|(body, _)| body.id() != 2));
+        assert_eq!(batch.masses(1, [0, 7]).unwrap(), [0.0, 9.0]);
+        batch.snapshot().unwrap().to_bytes()
+    });
+    assert!(whole == resumed);
 }
 
 #[test]

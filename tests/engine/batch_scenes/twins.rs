@@ -118,6 +118,18 @@ impl Twins {
         self.lone[chosen].simulation.keep_samples();
     }
 
+    /// Replaces every world, and every twin, by a copy of this twin. No reset may follow.
+    pub fn copy(&mut self, chosen: usize) {
+        let snapshot = Snapshot::from_bytes(&self.lone[chosen].simulation.snapshot().unwrap().to_bytes()).unwrap();
+        self.batch = builder(self.backend).restore_copies(&snapshot, self.lone.len()).unwrap();
+        self.batch.keep_samples();
+        for (lone, reported) in self.lone.iter_mut().zip(&mut self.reported) {
+            lone.simulation = Simulation::resume(&snapshot, builder(self.backend)).unwrap();
+            lone.simulation.keep_samples();
+            (lone.first_step, lone.reported, *reported) = Default::default();
+        }
+    }
+
     /// It leaves the steps in flight.
     pub fn step(&mut self, steps: usize) {
         for _ in 0..steps {

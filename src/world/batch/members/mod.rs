@@ -31,7 +31,7 @@ const LEAST_WIDENED_SLOTS: u32 = 16;
 
 pub struct Member {
     pub world: World,
-    /// The batch's step count when it began.
+    /// The batch's step count less its own.
     pub first_step: u64,
     written: Written,
     /// Whether the host has heard that it has failed.
@@ -105,9 +105,12 @@ impl Batch {
     fn new_member(&self, index: u32) -> Member {
         let mut world = self.first().member_record(self.first().registry.clone());
         world.watch = if index == 0 { Watch::default() } else { world.watch };
+        if let Some(outset) = &self.outset {
+            (world.clock.steps, world.clock.time) = (outset.steps, outset.time);
+        }
         Member {
+            first_step: self.world.clock.steps - world.clock.steps,
             world,
-            first_step: self.world.clock.steps,
             written: Written::default(),
             is_stopped: false,
             generation: 0,

@@ -5,10 +5,10 @@ use crate::gpu::block_on;
 use crate::model::Result;
 use crate::model::batch::WorldState;
 use crate::model::geometry::store::ShapeTable;
-use crate::model::state::flag;
+use crate::model::state::{Dynamics, flag};
 use crate::world::batch::Past;
 use crate::world::snapshot::SavedWorld;
-use crate::world::{Batch, Registry, Snapshot};
+use crate::world::{Batch, Registry, Snapshot, World};
 
 impl Batch {
     /// Their shapes are added to `shapes`. It waits for the device.
@@ -18,11 +18,10 @@ impl Batch {
         let states = block_on(self.member_states())?;
         let saved = self.members().iter().zip(states).map(|(member, WorldState { mut dynamics, stoppage })| {
             let (world, Written { masses, materials, joints }) = (&member.world, &member.written);
-            if stoppage.is_some() {
-                dynamics.joints.resize(self.joints.len(), Default::default());
-                for (handle, entry) in world.registry.joints.entries() {
-                    dynamics.joints[handle.slot as usize].is_broken = !entry.is_whole();
-                }
+            // The device knows nothing of a failed world, nor of the joints that were broken at the outset.
+            dynamics.joints.resize(self.joints.len(), Default::default());
+            for (handle, entry) in world.registry.joints.entries() {
+                dynamics.joints[handle.slot as usize].is_broken = !entry.is_whole();
             }
             Ok(SavedWorld {
                 state: WorldState { stoppage, ..WorldState::default() },
@@ -45,7 +44,8 @@ impl Batch {
         for (index, &(saved, own)) in (0..).zip(worlds) {
             let mut world = self.first().member_record(Registry::new(self.first().registry.room));
             world.load_record(own)?;
-            let state = WorldState { dynamics: own.paced_dynamics(), stoppage: saved.state.stoppage };
+            let mut state = WorldState { dynamics: own.paced_dynamics(), stoppage: saved.state.stoppage };
+            follow_dt(&mut world, &mut state.dynamics);
             let dynamic = world.registry.entries().filter(|(_, entry)| entry.properties.is_dynamic());
             let awake = dynamic.filter(|(body, _)| !state.dynamics.motions[body.slot as usize].has(flag::ASLEEP));
             self.world.stats.awake += awake.filter(|_| state.stoppage.is_none()).count() as u32;
@@ -61,5 +61,16 @@ impl Batch {
             states.push(state);
         }
         self.widen(states)
+    }
+}
+
+/// A member knows its last substep only as a share of `dt`. So if that has changed since a lone world's last step, the step
+/// is made to look as if it had had the new one.
+fn follow_dt(world: &mut World, dynamics: &mut Dynamics) {
+    let (clock, dt) = (&mut world.clock, world.settings.dt);
+    if clock.dt > 0.0 && dt > 0.0 && clock.dt != dt {
+        dynamics.scale_impulses(dt / clock.dt);
+        dynamics.pacing.last_substep = dt / (clock.dt / dynamics.pacing.last_substep).round();
+        (clock.dt, clock.unsettled) = (dt, true);
     }
 }
