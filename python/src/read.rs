@@ -2,7 +2,7 @@
 
 use tumble::glam::DVec3;
 use tumble::scene::{Column, Sample};
-use tumble::{BodyState, Contact, ContactEvent, EventKind, Joint, JointAxis, JointState, Motor, Ray, RayHit};
+use tumble::{BodyKind, BodyState, Contact, ContactEvent, EventKind, Joint, JointAxis, JointState, Motor, Ray, RayHit};
 
 use crate::calls::Outcome;
 use crate::subject::Subject;
@@ -96,6 +96,58 @@ impl Subject {
             }
         };
         Ok(table(forces, |force: DVec3| force.to_array()))
+    }
+
+    pub fn masses(&self, worlds: &[usize], bodies: &[usize]) -> Outcome<Vec<f64>> {
+        match self {
+            Self::Batch(batch) => Ok(batch.masses(worlds, bodies)?),
+            Self::Lone(lone) => {
+                let mass = |handle| {
+                    let body = self.common().body(handle)?;
+                    Ok(if body.kind == BodyKind::Dynamic { body.mass_properties()?.mass } else { 0.0 })
+                };
+                lone.bodies(worlds, bodies)?.into_iter().map(mass).collect()
+            }
+        }
+    }
+
+    /// The id and the name of each of these bodies. A slot with no body has −1, and no name.
+    pub fn occupants(&self, worlds: &[usize], bodies: &[usize]) -> Outcome<(Vec<i64>, Vec<String>)> {
+        let found = match self {
+            Self::Batch(batch) => batch.bodies(worlds, bodies)?,
+            Self::Lone(lone) => {
+                let described = |handle| Some((handle, self.common().body(handle).ok()?));
+                lone.bodies(worlds, bodies)?.into_iter().map(described).collect()
+            }
+        };
+        let named = found
+            .into_iter()
+            .map(|it| it.map_or((-1, String::new()), |(it, body)| (it.id() as i64, body.name.clone())));
+        Ok(named.unzip())
+    }
+
+    pub fn flow(&mut self, worlds: &[usize]) -> Outcome<Vec<i64>> {
+        let rows: Vec<[u64; 3]> = match self {
+            Self::Batch(batch) => {
+                let counts = [batch.emitted(worlds)?, batch.removed(worlds)?, batch.waiting(worlds)?];
+                (0..worlds.len()).map(|index| counts.each_ref().map(|count| count[index])).collect()
+            }
+            Self::Lone(lone) => {
+                let own = &lone.simulation;
+                vec![[own.emitted(), own.removed(), own.waiting()]; worlds.len()]
+            }
+        };
+        Ok(rows.into_iter().flatten().map(|count| count.try_into().unwrap_or(i64::MAX)).collect())
+    }
+
+    pub fn breaks(&mut self, worlds: &[usize]) -> Outcome<Vec<i64>> {
+        self.wait()?;
+        let lists = match self {
+            Self::Batch(batch) => batch.broken_joints(worlds)?,
+            Self::Lone(lone) => vec![lone.world().broken_joints().to_vec(); worlds.len()],
+        };
+        let all = worlds.iter().zip(lists).flat_map(|(&world, list)| list.into_iter().map(move |it| (world, it)));
+        Ok(all.flat_map(|(world, it)| [world as i64, it.joint.id() as i64, it.step as i64]).collect())
     }
 
     pub fn materials(&self, worlds: &[usize], bodies: &[usize]) -> Outcome<Vec<tumble::Material>> {

@@ -48,9 +48,9 @@ impl Source {
         call(py, || Ok(self.0.scene().ok_or_else(no_scene)?.save(path)?))
     }
 
-    /// The scene as a file that needs no other, unless this is a snapshot.
-    fn to_toml(&self, py: Python<'_>) -> PyResult<Option<String>> {
-        call(py, || Ok(self.0.scene().map(Scene::to_toml)))
+    /// The scene as a file that needs no other, and its numbers of bodies and of joints. A snapshot has none.
+    fn to_toml(&self, py: Python<'_>) -> PyResult<Option<(String, usize, usize)>> {
+        call(py, || Ok(self.0.scene().map(|scene| (scene.to_toml(), scene.bodies.len(), scene.joints.len()))))
     }
 
     fn build(&self, py: Python<'_>, worlds: Option<usize>, backend: &str) -> PyResult<Worlds> {

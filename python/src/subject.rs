@@ -35,7 +35,7 @@ impl Subject {
             (Some(_), None) => Self::batch(builder.restore_batch(snapshot)?),
             (Some(_), Some(_)) => return Err(Failure::bad_input("the snapshot is of a batch: give the world to copy")),
             (None, None) => Self::lone(Simulation::resume(snapshot, builder)?),
-            (None, Some(worlds)) => Self::batch(Simulation::resume(snapshot, builder.clone())?.batch(builder, worlds)?),
+            (None, Some(worlds)) => Self::batch(builder.restore_copies(snapshot, worlds)?),
         })
     }
 
@@ -67,25 +67,34 @@ impl Subject {
         }
     }
 
-    /// Each body's id and name, in order of id. In a batch, the slots beyond the scene's bodies follow, with no name.
+    /// Each body's id and name, in order of id. For a batch, each slot and the name of the body that it began with.
     pub fn bodies(&self) -> Vec<(u64, String)> {
-        let mut bodies: Vec<_> =
-            self.common().bodies().map(|(handle, body)| (handle.id(), body.name.clone())).collect();
-        bodies.sort_unstable();
+        let world = self.common();
         if let Self::Batch(batch) = self {
-            bodies.extend((bodies.len()..batch.slot_count()).map(|slot| (slot as u64, String::new())));
+            let name = |slot| Some(world.body(world.handle_at(slot)?).ok()?.name.clone());
+            return (0..batch.slot_count() as u32).map(|slot| (slot.into(), name(slot).unwrap_or_default())).collect();
         }
+        let mut bodies: Vec<_> = world.bodies().map(|(handle, body)| (handle.id(), body.name.clone())).collect();
+        bodies.sort_unstable();
         bodies
     }
 
-    /// Likewise for the joints. A lone world's include those that have broken, which only the device can list.
+    /// Likewise for the joints, with those that have broken. In a lone world only the device can list those.
     pub fn joints(&mut self) -> Result<Vec<(u64, String)>> {
-        let mut handles: Vec<_> = match self {
-            Self::Lone(lone) => lone.joint_handles()?,
-            Self::Batch(batch) => batch.common().joints().map(|(handle, _)| handle).collect(),
+        let mut joints: Vec<_> = match self {
+            Self::Lone(lone) => {
+                let handles = lone.joint_handles()?.into_iter();
+                handles.map(|joint| Ok((joint.id(), lone.world().joint(joint)?.name.clone()))).collect::<Result<_>>()?
+            }
+            Self::Batch(batch) => {
+                let world = batch.common();
+                let handles =
+                    world.joints().map(|(joint, _)| joint).chain(world.broken_joints().iter().map(|it| it.joint));
+                handles.filter_map(|joint| Some((joint.id(), world.joint(joint).ok()?.name.clone()))).collect()
+            }
         };
-        handles.sort_unstable();
-        handles.into_iter().map(|handle| Ok((handle.id(), self.common().joint(handle)?.name.clone()))).collect()
+        joints.sort_unstable();
+        Ok(joints)
     }
 }
 

@@ -145,6 +145,7 @@ impl Worlds {
             "states" => subject.states(worlds, &ids),
             "joint_states" => subject.joint_states(worlds, &ids),
             "contact_forces" => subject.contact_forces(worlds, &ids),
+            "masses" => subject.masses(worlds, &ids),
             "materials" => subject.coefficients(worlds, &ids),
             _ => Err(Failure::bad_input(format!("there is no table {what:?} to read"))),
         })
@@ -192,6 +193,24 @@ impl Worlds {
 
     fn copy_pose_buffer<'py>(&self, py: Python<'py>) -> Table<'py, u8> {
         Ok(PyArray1::from_vec(py, self.with(py, |subject| Ok(crate::yardstick::copy_pose_buffer(subject.common())?))?))
+    }
+
+    fn occupants<'py>(
+        &self,
+        py: Python<'py>,
+        worlds: Indices<'py>,
+        ids: Indices<'py>,
+    ) -> PyResult<(Vec<i64>, Vec<String>)> {
+        let (worlds, ids) = (copy(&worlds)?, copy(&ids)?);
+        self.with(py, |subject| subject.occupants(&worlds, &ids))
+    }
+
+    fn flow<'py>(&self, py: Python<'py>, worlds: Indices<'py>) -> Table<'py, i64> {
+        self.table(py, &worlds, Subject::flow)
+    }
+
+    fn breaks<'py>(&self, py: Python<'py>, worlds: Indices<'py>) -> Table<'py, i64> {
+        self.table(py, &worlds, Subject::breaks)
     }
 
     fn contacts<'py>(&self, py: Python<'py>, worlds: Indices<'py>) -> Table<'py> {

@@ -1,6 +1,8 @@
 """Describing and loading scenes."""
 
+import copy
 import json
+import pickle
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +78,28 @@ def test_a_loaded_scene_is_added_to_and_keeps_its_bits(name: str, count: int | N
     assert_allclose(np.linalg.norm(after.states(worlds=0, bodies=bob).position - [100, 50, 0]), 1, atol=1e-3)
 
 
+def test_a_loaded_scene_takes_every_table_and_is_copied(tmp_path: Path) -> None:
+    scene = tumble.load("stack", count=2)
+    steel, rod = scene.material("mild steel", density=8000), scene.shape("röd", tumble.box([0.5, 1, 2]))
+    scene.bodies(name='a "b"', shape=rod, material=steel, position=[[5, 1, 0], [9, 1, 0]], sensor=False)
+    scene.region(max=[np.inf, -1, np.inf])
+    scene.measure(name="ground", body=0)
+    assert "'stack', 1 [material], 1 [shape], 2 [body]" in repr(scene)
+    for other in copy.deepcopy(scene), pickle.loads(pickle.dumps(scene)):
+        assert other.body(shape=tumble.sphere(1), position=[0, 9, 0]) == 5
+        assert other.build(backend="cpu").masses(worlds=0, bodies='a "b"').tolist() == [8000, 8000]
+    scene.build(backend="cpu").save(tmp_path / "now.tumble")
+    assert pickle.loads(pickle.dumps(tumble.load(tmp_path / "now.tumble"))).build(backend="cpu").body_ids.size == 5
+
+
+def test_a_flag_in_a_message_is_named_as_python_has_it(scene: tumble.Scene, tmp_path: Path) -> None:
+    scene.build(2, backend="cpu").save(tmp_path / "two.tumble")
+    with pytest.raises(tumble.InputError, match="--worlds is the argument `worlds`"):
+        tumble.load(tmp_path / "two.tumble").build(3, backend="cpu")
+    with pytest.raises(tumble.InputError, match="open a file with `load`"):
+        tumble.restore(tmp_path / "two.tumble")  # type: ignore[arg-type]
+
+
 def test_a_snapshot_cannot_be_added_to(scene: tumble.Scene, tmp_path: Path) -> None:
     scene.build(backend="cpu").save(tmp_path / "now.tumble")
     with pytest.raises(tumble.InputError, match="is a snapshot"):
@@ -121,7 +145,7 @@ def test_a_batch_has_a_slot_for_each_body_that_any_world_has(backend: tumble.Bac
     scene.emitter(name="drop", shape=tumble.sphere(0.1), rate=600, count=3, min=[-2, 9, -2], max=[2, 9, 2])
     scene.region(max=[np.inf, -1, np.inf])
     alone, worlds = scene.build(backend=backend), scene.build(2, backend=backend)
-    assert worlds.body_names == ("stone",)
+    assert list(worlds.body_names) == ["stone"]
     alone.step(20)
     worlds.step(20)
     worlds.reset(1)

@@ -25,7 +25,9 @@ def test_restitution_is_swept_in_a_scene_that_has_none(scene: tumble.Scene, back
 def test_a_motor_that_needs_more_substeps_is_warned_of_once(scene: tumble.Scene) -> None:
     scene.joint(type="hinge", b="ball", anchor=[0, 2, 5], axis=[0, 1, 0])
     worlds = scene.build(3, backend="cpu")
+    assert np.isnan(worlds.motors().velocity).all()
     worlds.set_motors(velocity=50)
+    assert worlds.motors(joints=0).velocity.tolist() == [50] * 3
     with pytest.warns(tumble.TumbleWarning, match="motors of world 1 need about 10 substeps.* the 2 .*`substeps`"):
         worlds.set_motors(velocity=[[100], [290], [1]])
     worlds.set_motors(velocity=900)

@@ -16,7 +16,7 @@ array([1. , 0.5, 0.3])
 from ._errors import InputError, SelectionError, SimulationError, TumbleError, TumbleWarning, WriteError
 from ._native import __version__
 from ._picture import Look, Picture
-from ._records import Contacts, Events, JointStates, Materials, RayHits, States
+from ._records import Breaks, Contacts, Events, Flow, JointStates, Materials, Motors, Occupants, RayHits, States
 from ._scene import Scene, Source, load
 from ._selection import Selector
 from ._shapes import box, capsule, compound, cylinder, hull, mesh, plane, sphere
@@ -24,12 +24,16 @@ from ._worlds import Backend, Worlds, restore
 
 __all__ = [
     "Backend",
+    "Breaks",
     "Contacts",
     "Events",
+    "Flow",
     "InputError",
     "JointStates",
     "Look",
     "Materials",
+    "Motors",
+    "Occupants",
     "Picture",
     "RayHits",
     "Scene",

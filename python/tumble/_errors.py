@@ -1,5 +1,6 @@
 """The package's exceptions, and its warning."""
 
+import re
 import sys
 import warnings
 from types import FrameType
@@ -9,6 +10,13 @@ class TumbleError(Exception):
     """The base of Tumble's exceptions. The message names the cause and the remedy."""
 
     __module__ = "tumble"
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*args)
+        # The engine's messages are also those of the command line.
+        flags = dict.fromkeys(re.findall(r"(?<= )--(worlds?|set|count|seed|every)\b", str(self)))
+        if flags:
+            self.add_note("In Python, " + ", and ".join(f"--{flag} is the argument `{flag}`" for flag in flags))
 
 
 class InputError(TumbleError, ValueError):

@@ -76,6 +76,49 @@ class Materials:
 
 
 @dataclass(frozen=True, eq=False)
+class Motors:
+    """Joints' motors. Each array's shape is (worlds, joints), and a joint that has no motor is NaN in all."""
+
+    position: Floats
+    velocity: Floats
+    stiffness: Floats
+    damping: Floats
+    max_force: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Occupants:
+    """Which body is at each place of the body axis. Each array's shape is (worlds, bodies)."""
+
+    id: Integers
+    """As contacts, events, rays and exports give it. It is -1 where a world has no body."""
+    name: NDArray[np.str_]
+
+
+@dataclass(frozen=True, eq=False)
+class Flow:
+    """What the emitters and regions have done so far. Each array has a count of bodies for each world."""
+
+    emitted: Integers
+    removed: Integers
+    waiting: Integers
+    """Those that found no room when the emitters last acted. They are born later."""
+
+
+@dataclass(frozen=True, eq=False)
+class Breaks:
+    """Joints that have broken. Each array has a row for each: by world, and then by step."""
+
+    world: Integers
+    joint: Integers
+    step: Integers
+    """The number of steps done when it broke."""
+
+    def __len__(self) -> int:
+        return len(self.world)
+
+
+@dataclass(frozen=True, eq=False)
 class Contacts:
     """Patches where two bodies touch, or nearly do. Worlds have different numbers, so each array has a row a patch."""
 

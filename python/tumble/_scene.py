@@ -2,9 +2,9 @@
 
 import json
 import os
-import tomllib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import tomli_w
@@ -12,7 +12,7 @@ import tomli_w
 from . import _native
 from ._arguments import whole
 from ._errors import InputError
-from ._tables import Table, body_tables, plain, plain_table
+from ._tables import Table, appendix, body_tables, inline, plain, plain_table
 from ._worlds import Backend, Worlds
 
 
@@ -68,16 +68,26 @@ class Scene(Source):
     def _open(self) -> _native.Source:
         return _native.Source.parse(tomli_w.dumps(self._document))
 
-    def _tables(self) -> Table:
-        return self._document
+    def __repr__(self) -> str:
+        counts = (f"{len(tables)} [{heading}]" for heading, tables in self._document.items() if heading != "world")
+        return f"<tumble.Scene: {', '.join([*self._origin(), *counts]) or 'empty'}>"
+
+    def _origin(self) -> list[str]:
+        """What it was loaded from, if anything."""
+        return []
+
+    def _first_ids(self) -> dict[str, int]:
+        """By heading, the id of the first table that is added, unless that is 0."""
+        return {}
 
     def _add(self, heading: str, *tables: Table) -> range:
-        earlier = self._tables().setdefault(heading, [])
-        earlier.extend(tables)
-        return range(len(earlier) - len(tables), len(earlier))
+        first = self._first_ids().get(heading, 0) + len(self._document.get(heading, ()))
+        self._document.setdefault(heading, []).extend(tables)
+        return range(first, first + len(tables))
 
     def _define(self, heading: str, name: str, keys: Mapping[str, Any]) -> str:
-        definitions = self._tables().setdefault(heading, {})
+        self._first_ids()
+        definitions = self._document.setdefault(heading, {})
         if name in definitions:
             raise InputError(f"{heading} {name!r} is defined already: give this one another name")
         definitions[name] = plain_table(keys)
@@ -137,24 +147,43 @@ class Scene(Source):
 
 
 class _Loaded(Scene):
-    """It is turned into tables only when something is added to it."""
+    """Its document holds only what has been added. That is read after the loaded scene's own text."""
 
-    def __init__(self, name: str, source: _native.Source) -> None:
-        self._name, self._source = name, source
+    def __init__(self, name: str, read: Callable[[], _native.Source]) -> None:
+        self._name, self._read, self._source = name, read, read()
         self._document = {}
+        self._text: tuple[str, int, int] | None = None
+
+    def _written(self) -> tuple[str, int, int] | None:
+        self._text = self._text or self._source.to_toml()
+        return self._text
+
+    def _origin(self) -> list[str]:
+        return [repr(self._name)]
+
+    def _first_ids(self) -> dict[str, int]:
+        if (written := self._written()) is None:
+            raise InputError(f"{self._name}: is a snapshot, which cannot be added to: add to its scene")
+        return {"body": written[1], "joint": written[2]}
 
     def _open(self) -> _native.Source:
-        return super()._open() if self._document else self._source
+        if self._document and (written := self._written()):
+            return _native.Source.parse(written[0] + appendix(self._document))
+        return self._source
 
-    def _tables(self) -> Table:
-        if not self._document:
-            if (text := self._source.to_toml()) is None:
-                raise InputError(f"{self._name}: is a snapshot, which cannot be added to: add to its scene")
-            self._document = tomllib.loads(text)
-        return self._document
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle or a copy holds the scene's text. That of a snapshot opens its file again."""
+        written = self._written()
+        read = self._read if written is None else partial(_parse, written[0])
+        return _Loaded, (self._name, read), {"_document": self._document}
 
-    def __repr__(self) -> str:
-        return f"<tumble.Scene {self._name!r}>"
+
+def _parse(text: str) -> _native.Source:
+    return _native.Source.parse(text)
+
+
+def _read(*arguments: Any) -> _native.Source:
+    return _native.Source.open(*arguments)
 
 
 def load(
@@ -171,15 +200,6 @@ def load(
     `world` takes that world alone from the snapshot of a batch. Anything but a snapshot can be added to, and new ids
     follow all of its own.
     """
-    overrides = [f"{key}={_inline(plain(key, value))}" for key, value in (set or {}).items()]
-    source = _native.Source.open(scene, whole("count", count), whole("seed", seed), overrides, whole("world", world))
-    return _Loaded(os.fspath(scene), source)
-
-
-def _inline(value: Any) -> str:
-    """As TOML on one line. tomli-w writes only whole documents, with tables under headings."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_inline(key)} = {_inline(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_inline, value)) + "]"
-    return tomli_w.dumps({"value": value}).removeprefix("value = ").rstrip("\n")
+    overrides = [f"{key}={inline(plain(key, value))}" for key, value in (set or {}).items()]
+    arguments = scene, whole("count", count), whole("seed", seed), overrides, whole("world", world)
+    return _Loaded(os.fspath(scene), partial(_read, *arguments))

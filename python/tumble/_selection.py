@@ -29,6 +29,7 @@ class Roster:
         self.things = things
         self.ids = read_only(np.array(ids, dtype=np.int64))
         self.names = tuple(names)
+        self._no_name = "choose by id" + (", or find an emitter's with `occupants`" if things == "bodies" else "")
         self._all = Selection(self.ids.astype(np.uintp), self.ids.shape)
 
     @classmethod
@@ -92,6 +93,6 @@ class Roster:
     def _named(self, name: str) -> NDArray[np.int64]:
         if name not in self._ids_by_name:
             close = difflib.get_close_matches(name, self._ids_by_name, n=1)
-            remedy = f"did you mean {close[0]!r}?" if close else "choose by id"
+            remedy = f"did you mean {close[0]!r}?" if close else self._no_name
             raise SelectionError(f"none of the {self.things} is named {name!r}: {remedy}")
         return np.array(self._ids_by_name[name], dtype=np.int64)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import tomli_w
 
 from ._errors import InputError
 
@@ -74,3 +75,29 @@ def body_tables(keys: Mapping[str, Any]) -> list[Table]:
     if not columns:
         raise InputError("no key has an entry for each body: give one, such as a position of the shape (N, 3)")
     return _spread(table, columns)
+
+
+def quoted(key: str) -> str:
+    return key if key.isascii() and key.isidentifier() else inline(key)
+
+
+def inline(value: Any) -> str:
+    """A plain value as TOML on one line. tomli-w writes only whole documents, with tables under headings."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{quoted(key)} = {inline(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(inline, value)) + "]"
+    if type(value) in (int, float):
+        return repr(value)
+    return tomli_w.dumps({"value": value}).removeprefix("value = ").rstrip("\n")
+
+
+def appendix(document: Table) -> str:
+    """Its lists and definitions, each table under a heading, so that they can follow those of another scene file."""
+    lines = []
+    for heading, tables in document.items():
+        named = tables.items() if isinstance(tables, dict) else ((None, table) for table in tables)
+        for name, table in named:
+            lines.append(f"[[{heading}]]" if name is None else f"[{heading}.{quoted(name)}]")
+            lines.extend(f"{quoted(key)} = {inline(value)}" for key, value in table.items())
+    return "".join(f"\n{line}" for line in lines)

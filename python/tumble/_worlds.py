@@ -13,10 +13,11 @@ from . import _native
 from ._arguments import Floats, fill, floats, read_only, whole
 from ._errors import InputError, warn
 from ._picture import Look, Picture, checked_look
-from ._records import Contacts, Events, JointStates, Materials, RayHits, States
+from ._records import Breaks, Contacts, Events, Flow, JointStates, Materials, Motors, Occupants, RayHits, States
 from ._selection import Roster, Selection, Selector
 
 Backend: TypeAlias = Literal["auto", "gpu", "cpu"]
+Axis: TypeAlias = Literal["x", "y", "z", "rx", "ry", "rz"]
 Path: TypeAlias = str | os.PathLike[str]
 
 LAST_GROUP = 31
@@ -114,7 +115,7 @@ class Worlds:
         """The ids along an array's body axis. They are 0, 1, 2, ... unless a lone world has removed bodies.
 
         In a batch they number slots. The scene's bodies have the first, and emitters add more. A slot in which a
-        world has no body reads as NaN.
+        world has no body reads as NaN, and `occupants` says what is in each.
         """
         return self._roster("bodies").ids
 
@@ -166,7 +167,8 @@ class Worlds:
     def reset(self, worlds: Selector = None) -> None:
         """Puts these worlds back to their first poses and velocities, with no contact, force or failure.
 
-        The worlds of a batch keep their masses, materials and motors. A lone world is built again, and keeps nothing.
+        The worlds of a batch keep their masses, materials and motors. Their clocks go back too, and all is undone that
+        events, emitters, regions and breaks have done. A lone world is built again, and keeps nothing.
         """
         chosen = self._worlds.select(worlds).ids
         if self._start_again is None:
@@ -204,6 +206,37 @@ class Worlds:
         choice = self._bodies(worlds, bodies)
         rows = choice.rows(self._native.read("materials", *choice.ids), 3)
         return Materials(rows[..., 0], rows[..., 1], rows[..., 2])
+
+    def masses(self, *, worlds: Selector = None, bodies: Selector = None) -> Floats:
+        """The bodies' masses, kg. One that is not dynamic has 0."""
+        choice = self._bodies(worlds, bodies)
+        return choice.rows(self._native.read("masses", *choice.ids), 1)[..., 0]
+
+    def motors(self, *, axis: Axis | None = None, worlds: Selector = None, joints: Selector = None) -> Motors:
+        """The joints' motors, as last set. A general joint needs an `axis`."""
+        choice = self._joints(worlds, joints)
+        rows = choice.rows(self._native.motors(*choice.ids, axis), 6)
+        return Motors(*(rows[..., column] for column in range(5)))
+
+    def occupants(self, *, worlds: Selector = None, bodies: Selector = None) -> Occupants:
+        """The id and the name of each body. They differ by world in a batch whose bodies come and go.
+
+        So `occupants().name == "grain"` is a mask of an emitter's bodies, for any array that `states` gives.
+        """
+        choice = self._bodies(worlds, bodies)
+        ids, names = self._native.occupants(*choice.ids)
+        arrays = np.array(ids, np.int64).reshape(choice.shape), np.array(names, np.str_).reshape(choice.shape)
+        return Occupants(read_only(arrays[0]), read_only(arrays[1]))
+
+    def flow(self, *, worlds: Selector = None) -> Flow:
+        """How many bodies have been emitted and removed. A reset takes the counts back."""
+        chosen = self._worlds.select(worlds)
+        rows = read_only(self._native.flow(chosen.ids)).reshape(*chosen.shape, 3)
+        return Flow(rows[..., 0], rows[..., 1], rows[..., 2])
+
+    def breaks(self, *, worlds: Selector = None) -> Breaks:
+        """The joints that have broken, and when. A reset mends them."""
+        return Breaks(*read_only(self._native.breaks(self._worlds.select(worlds).ids)).reshape(-1, 3).T)
 
     def contacts(self, *, worlds: Selector = None) -> Contacts:
         """The last step's contacts, world after world."""
@@ -328,7 +361,7 @@ class Worlds:
         stiffness: ArrayLike | None = None,
         damping: ArrayLike | None = None,
         max_force: ArrayLike | None = None,
-        axis: Literal["x", "y", "z", "rx", "ry", "rz"] | None = None,
+        axis: Axis | None = None,
         worlds: Selector = None,
         joints: Selector = None,
     ) -> None:
@@ -426,6 +459,8 @@ def restore(
     With `copies`, a batch of so many copies of that lone world. Each goes on with its bits, and `reset` goes back to
     the snapshot's poses and velocities.
     """
+    if not isinstance(snapshot, bytes):
+        raise InputError(f"snapshot is {snapshot!r:.80}: give the bytes of one, or open a file with `load`")
     return _restore(snapshot, backend, whole("world", world), whole("copies", copies))
 
 
