@@ -1,0 +1,63 @@
+// Runs the viewer's frames. Input is kept until the next begins, since a frame may wait for the device.
+
+import init, { Canvas } from "./tumble.js";
+
+/** How often an idle viewer looks whether its device is still there, ms. */
+const IDLE_CHECK = 1000;
+
+const state = { size: null, scale: null, events: [], files: null, isHeld: false, isDue: true };
+let wake = () => {};
+
+const handlers = {
+  start(message) {
+    handlers.resize(message);
+    // The engine throws text when the device fails. Anything else is a fault in the program.
+    run(message).catch((error) => postMessage({ kind: typeof error === "string" ? "failure" : "crash", text: String(error) }));
+  },
+  resize: ({ size, scale }) => Object.assign(state, { size, scale }),
+  input: ({ events }) => state.events.push(...events),
+  files: (files) => (state.files = files),
+  hold: ({ isHeld }) => (state.isHeld = isHeld),
+};
+
+onmessage = ({ data }) => {
+  handlers[data.kind](data);
+  state.isDue = true;
+  wake();
+};
+
+/** Ends after this many milliseconds, or at the next message. */
+function rest(time) {
+  let timer;
+  return new Promise((resolve) => {
+    wake = resolve;
+    timer = setTimeout(resolve, time);
+  }).finally(() => clearTimeout(timer));
+}
+
+async function run({ engine, canvas, keys, size, isTouched }) {
+  await init({ module_or_path: engine });
+  const viewer = await Canvas.open(canvas, JSON.stringify({ keys, size, isTouched }));
+  let lastFrame = null;
+  for (;;) {
+    await new Promise((resolve) => requestAnimationFrame(resolve));
+    const { size, scale, events, files } = state;
+    Object.assign(state, { events: [], files: null, isDue: false });
+    if (files) viewer.openFiles(files.names, files.contents.map((buffer) => new Uint8Array(buffer)));
+    const status = await viewer.frame(JSON.stringify({ size, scale, events, time: performance.now() / 1e3 }));
+    postMessage({ kind: "status", ...status });
+
+    // A slow device would otherwise be sent frames faster than it draws them. Two may be under way.
+    const frameBefore = lastFrame;
+    lastFrame = viewer.finished();
+    // Its failure is thrown when it is awaited.
+    lastFrame.catch(() => {});
+    await frameBefore;
+
+    const due = performance.now() + status.pause;
+    while (state.isHeld || (!state.isDue && performance.now() < due)) {
+      await viewer.finished();
+      if (state.isHeld || !state.isDue) await rest(state.isHeld ? IDLE_CHECK : Math.min(IDLE_CHECK, due - performance.now()));
+    }
+  }
+}
