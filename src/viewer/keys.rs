@@ -56,6 +56,7 @@ pub const KEYS: &[(Key, Action, &str, &str)] = &[
     (Key::O, Action::Choose(None), "O", "open a file"),
     (Key::P, Action::Save(Saved::Screenshot), "P", "screenshot"),
     (Key::S, Action::Save(Saved::EditedScene), "S", "save scene"),
+    (Key::K, Action::Save(Saved::Snapshot), "K", "save snapshot"),
     (Key::L, Action::Save(Saved::Plots), "L", "save plots"),
     (Key::H, Action::Help, "H", "hide this"),
 ];

@@ -101,6 +101,8 @@ impl Viewer {
     ) -> Outcome<Self> {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
+        // Otherwise a finger that rests before it drags would ask for a context menu, and lose its grip.
+        context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         context.global_style_mut(|style| panels::style(style, host.is_touched()));
         Ok(Self { app: App::new(args, gpu, size, host).await?, context, screen: Screen::new(gpu, format) })
     }

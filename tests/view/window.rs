@@ -223,19 +223,20 @@ fn the_window_survives_resizing_rescaling_hiding_and_a_broken_scene_file() {
         std::thread::sleep(Duration::from_millis(300));
     }
     viewer.xdotool(&format!("windowfocus {window}"));
-    viewer.until("the picture has its new size", |viewer| (viewer.screenshot_size() == [200, 300]).then_some(()));
-    // A change of scale: the panels shrink to 0.9 of their 435 pixels.
+    // That is too narrow for two panels, so there is one.
+    viewer.until("the picture has its new size", |viewer| (viewer.screenshot_size() == [635, 300]).then_some(()));
+    // A change of scale: the panel shrinks to 0.9 of its 435 pixels.
     viewer.xdotool("key ctrl+minus");
-    viewer.until("the panels have shrunk", |viewer| (viewer.screenshot_size()[0].abs_diff(287) <= 1).then_some(()));
+    viewer.until("the panel has shrunk", |viewer| (viewer.screenshot_size()[0].abs_diff(678) <= 1).then_some(()));
 
     let file = viewer.folder.path().join("drop.toml");
     std::fs::write(&file, BALL.replace("radius", "radios")).unwrap();
     viewer.until_title("drop (paused, error) - Tumble");
-    viewer.click([535, 150]);
+    viewer.click([730, 150]);
     viewer.until_title("drop: ball (paused, error) - Tumble");
     std::fs::write(&file, BALL.replace("\"ball\"", "\"orb\"")).unwrap();
     viewer.until_title("drop (paused) - Tumble");
-    viewer.click([535, 150]);
+    viewer.click([730, 150]);
     viewer.until_title("drop: orb (paused) - Tumble");
 }
 
