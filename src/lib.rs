@@ -78,3 +78,7 @@ struct JointsPage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/batches.md")]
 struct BatchesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/web.md")]
+struct WebPage;

@@ -1,28 +1,80 @@
 //! Compares what a step leaves of the joints.
 
+use std::collections::HashMap;
+
 use glam::DVec3;
 
-use super::observed::{JointOutcome, Link, share};
+use super::observed::{Build, CELL, JointOutcome, Link, State, share};
 use super::stages::WRONG;
 use super::tally::Difference;
 
 /// What the errors of an articulation are measured against. Its trees are solved exactly, so the rounding in any of its
 /// bodies reaches all the others within a substep.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Articulation {
     /// The most of any of its bodies or anchors, m/s.
-    pub speed: f64,
+    speed: f64,
     /// The sum over its dynamic bodies, kg.
-    pub mass: f64,
+    mass: f64,
     /// The longest length that working out one of its joints involves, m.
-    pub extent: f64,
+    extent: f64,
+    /// The slots of its dynamic bodies.
+    members: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct Articulations {
+    /// By the joint's slot that names each.
+    all: HashMap<usize, Articulation>,
+    /// By a jointed dynamic body's slot, the name of its articulation.
+    owners: HashMap<usize, usize>,
+}
+
+impl Articulations {
+    /// Raises the speed and extent of each member to the most in its articulation. The lists are by slot.
+    pub fn new(links: &[Link], bodies: &[Option<(Build, State)>], speeds: &mut [f64], extents: &mut [f64]) -> Self {
+        let Self { mut all, mut owners } = Self::default();
+        for link in links {
+            let whole = all.entry(link.articulation).or_default();
+            whole.extent = whole.extent.max(CELL + link.lever);
+            for (slot, (build, _)) in
+                link.bodies.iter().flatten().filter_map(|&slot| Some((slot, bodies[slot].as_ref()?)))
+            {
+                (whole.speed, whole.extent) = (whole.speed.max(speeds[slot]), whole.extent.max(extents[slot]));
+                if build.inverse_mass > 0.0 && owners.insert(slot, link.articulation).is_none() {
+                    whole.mass += build.inverse_mass.recip();
+                    whole.members.push(slot);
+                }
+            }
+        }
+        for (&slot, owner) in &owners {
+            (speeds[slot], extents[slot]) = (all[owner].speed, all[owner].extent);
+        }
+        Self { all, owners }
+    }
+
+    /// Follows its members' speeds, once those have all been raised alike.
+    pub fn take_speeds(&mut self, speeds: &[f64]) {
+        for whole in self.all.values_mut() {
+            whole.speed = whole.members.first().map_or(whole.speed, |&slot| speeds[slot]);
+        }
+    }
+
+    pub fn of(&self, link: &Link) -> &Articulation {
+        &self.all[&link.articulation]
+    }
+
+    /// Those of this body's articulation, itself included. There are none if it has no joint.
+    pub fn members_with(&self, slot: usize) -> &[usize] {
+        self.owners.get(&slot).map_or(&[], |owner| &self.all[owner].members)
+    }
 }
 
 /// `radius` is the least of the joint's dynamic bodies'.
 pub fn difference(
     [a, b]: [&JointOutcome; 2],
     link: &Link,
-    whole: Articulation,
+    whole: &Articulation,
     radius: f64,
     substep: f64,
 ) -> Difference {

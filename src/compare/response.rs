@@ -1,10 +1,8 @@
 //! Compares all that follows collision detection, with both backends given the GPU's contacts: waking, the solve,
 //! integration, sleep and events.
 
-use std::collections::BTreeMap;
-
 use super::detection::geometry_difference;
-use super::joints::{self, Articulation};
+use super::joints::{self, Articulations};
 use super::observed::{Build, CELL, Contact, Link, Named, Outcome, State, ULP, Value, angle_between, pair_of, share};
 use super::probe::Probe;
 use super::stages::{SOLVER_TOLERANCE, Stage, WRONG};
@@ -43,10 +41,7 @@ struct Ruler {
     /// By slot.
     speeds: Vec<f64>,
     links: Vec<Link>,
-    /// By the slot that names each.
-    articulations: Vec<Articulation>,
-    /// By a jointed dynamic body's slot, its articulation.
-    members: BTreeMap<usize, usize>,
+    articulations: Articulations,
     dt: f64,
     substep: f64,
 }
@@ -153,29 +148,14 @@ impl Ruler {
                 (speeds[slot], extents[slot]) = (speeds[slot].max(speed), extents[slot].max(before.extent()));
             }
         }
-        let (links, mut articulations) = (probe.links(), vec![Articulation::default(); cpu.joints.len()]);
-        let mut members = BTreeMap::new();
-        for link in &links {
-            let whole = &mut articulations[link.articulation];
-            whole.extent = whole.extent.max(CELL + link.lever);
-            for (slot, (build, _)) in
-                link.bodies.iter().flatten().filter_map(|&slot| Some((slot, bodies[slot].as_ref()?)))
-            {
-                (whole.speed, whole.extent) = (whole.speed.max(speeds[slot]), whole.extent.max(extents[slot]));
-                if build.inverse_mass > 0.0 && members.insert(slot, link.articulation).is_none() {
-                    whole.mass += build.inverse_mass.recip();
-                }
-            }
-        }
-        for (&slot, &articulation) in &members {
-            (speeds[slot], extents[slot]) = (articulations[articulation].speed, articulations[articulation].extent);
-        }
+        let links = probe.links();
+        let mut articulations = Articulations::new(&links, &bodies, &mut speeds, &mut extents);
         let gain = probe.gravity().length() * probe.dt();
         for (speed, extent) in speeds.iter_mut().zip(extents) {
             *speed += gain + ULP * extent / probe.substep() / SOLVER_TOLERANCE;
         }
-        members.iter().for_each(|(&slot, &articulation)| articulations[articulation].speed = speeds[slot]);
-        Self { bodies, speeds, links, articulations, members, dt: probe.dt(), substep: probe.substep() }
+        articulations.take_speeds(&speeds);
+        Self { bodies, speeds, links, articulations, dt: probe.dt(), substep: probe.substep() }
     }
 
     /// Of the dynamic bodies among these: the highest speed, the reduced mass and the least radius.
@@ -200,7 +180,7 @@ impl Ruler {
                 let link = &self.links[index];
                 let radius = self.scale(&link.bodies.into_iter().flatten().collect::<Vec<_>>()).radius;
                 let outcomes = [a, b].map(|outcome| &outcome.joints[link.slot]);
-                joints::difference(outcomes, link, self.articulations[link.articulation], radius, self.substep)
+                joints::difference(outcomes, link, self.articulations.of(link), radius, self.substep)
             }
             Item::Event(pair) => match (event_of(a, pair), event_of(b, pair)) {
                 (Some(a), Some(b)) => self.event(a, b),
@@ -214,12 +194,9 @@ impl Ruler {
     /// An articulation sleeps once all its bodies' timers have run out. If the two sides disagree on one of those, that
     /// timer is the error, and is judged as such. Only with equal timers must they agree on the articulation.
     fn sleep(&self, slot: usize, a: &[State], b: &[State]) -> Difference {
-        let timers_differ = |articulation: &usize| {
-            let mut fellows = self.members.iter().filter(|&(_, other)| other == articulation);
-            fellows.any(|(&fellow, _)| (a[fellow].sleep_timer - b[fellow].sleep_timer).abs() > self.dt / 2.0)
-        };
+        let timer_differs = |&fellow: &usize| (a[fellow].sleep_timer - b[fellow].sleep_timer).abs() > self.dt / 2.0;
         let (a, b) = (&a[slot], &b[slot]);
-        let agrees = a.asleep == b.asleep || self.members.get(&slot).is_some_and(timers_differ);
+        let agrees = a.asleep == b.asleep || self.articulations.members_with(slot).iter().any(timer_differs);
         let falling = ("whether it falls asleep", unless_equal(agrees, true));
         Difference::largest(self.values(&a.sleep, &b.sleep, self.scale(&[slot])).chain([falling]))
     }

@@ -3,9 +3,13 @@
 use std::path::Path;
 
 use crate::front_end::failure::{Failure, Outcome};
+use crate::gpu::IN_BROWSER;
 use crate::render::Grid;
 use crate::scene::{Loader, Source};
 use crate::{Backend, Batch, Gpu, World, WorldBuilder, limits};
+
+/// WebAssembly has 4 GiB of memory. The viewer takes up to 6 kB of it for a body, with its twin in compare mode.
+const MOST_IN_BROWSER: usize = 1 << 19;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum BackendChoice {
@@ -59,7 +63,8 @@ impl Device {
     }
 
     pub fn max_bodies(&self) -> usize {
-        self.gpu.as_ref().map_or(limits::MAX_BODIES, |gpu| Gpu::max_bodies(&gpu.device().limits()))
+        let on_device = self.gpu.as_ref().map_or(limits::MAX_BODIES, |gpu| Gpu::max_bodies(&gpu.device().limits()));
+        if IN_BROWSER { on_device.min(MOST_IN_BROWSER) } else { on_device }
     }
 }
 

@@ -30,7 +30,13 @@ export function offerBenchmark(engine, holdViewer) {
 /** Returns a function that stops it. */
 function start(engine) {
   const worker = new Worker(new URL("benchmark-worker.js", import.meta.url), { type: "module" });
-  const parts = { browser: `Browser: ${navigator.userAgent}`, check: "", suite: "", warnings: "", ending: "Not finished yet." };
+  const parts = {
+    browser: `Browser: ${navigator.userAgent}`,
+    check: "",
+    suite: "",
+    warnings: "",
+    ending: "Not finished yet.",
+  };
   const addToReport = (news) => {
     element("report").value = Object.values(Object.assign(parts, news)).filter(Boolean).join("\n\n") + "\n";
   };
@@ -50,11 +56,13 @@ function start(engine) {
       setBar(element("benchmark-bar"), share);
     },
     checked({ passed, conclusion, report }) {
-      const advice = " Nothing is timed. Update the browser and the graphics driver, and if that does not help send in this report.";
+      const advice =
+        " Nothing is timed. Update the browser and the graphics driver, and if that does not help send in this report.";
       element("verdict").textContent = passed ? conclusion : conclusion + advice;
       element("verdict").classList.toggle("failed", !passed);
       element("results").hidden = false;
-      addToReport({ check: "```\n" + report + "\n```" });
+      // The check's scenes are hard on purpose, so their warnings say nothing of the device.
+      addToReport({ check: "```\n" + report + "\n```", warnings: "" });
     },
     timed(results) {
       showTimings(results);
@@ -72,7 +80,11 @@ function start(engine) {
   [element("timings"), element("omissions")].forEach((part) => part.replaceChildren());
   showRunning(true);
   handlers.progress({ task: "Opening the device", share: null });
-  worker.postMessage({ engine, steps: element("steps").valueAsNumber, mostBodies: element("most-bodies").valueAsNumber });
+  worker.postMessage({
+    engine,
+    steps: element("steps").valueAsNumber,
+    mostBodies: element("most-bodies").valueAsNumber,
+  });
   return () => end("Stopped before the end.");
 }
 

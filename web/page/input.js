@@ -8,7 +8,12 @@ const BUTTON_BITS = [1, 4, 2];
 export function listenForInput(canvas, keyboard, send) {
   let held = "";
   const sendWithModifiers = (event, events) => {
-    const now = { type: "modifiers", shift: event.shiftKey, alt: event.altKey, command: event.ctrlKey || event.metaKey };
+    const now = {
+      type: "modifiers",
+      shift: event.shiftKey,
+      alt: event.altKey,
+      command: event.ctrlKey || event.metaKey,
+    };
     const text = JSON.stringify(now);
     send(text === held ? events : [now, ...events]);
     held = text;
@@ -32,7 +37,9 @@ function listenToPointers(canvas, send) {
   const onPointer = (event) => {
     const at = [event.offsetX, event.offsetY];
     const isFinger = event.pointerType === "touch";
-    const events = isFinger ? [{ type: "touch", at, finger: event.pointerId >>> 0, phase: TOUCH_PHASES[event.type] }] : [];
+    const events = isFinger
+      ? [{ type: "touch", at, finger: event.pointerId >>> 0, phase: TOUCH_PHASES[event.type] }]
+      : [];
     if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
     // The first finger down is the pointer too.
     if (event.isPrimary) {

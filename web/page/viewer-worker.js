@@ -12,7 +12,9 @@ const handlers = {
   start(message) {
     handlers.resize(message);
     // The engine throws text when the device fails. Anything else is a fault in the program.
-    run(message).catch((error) => postMessage({ kind: typeof error === "string" ? "failure" : "crash", text: String(error) }));
+    run(message).catch((error) =>
+      postMessage({ kind: typeof error === "string" ? "failure" : "crash", text: String(error) }),
+    );
   },
   resize: ({ size, scale }) => Object.assign(state, { size, scale }),
   input: ({ events }) => state.events.push(...events),
@@ -43,7 +45,11 @@ async function run({ engine, canvas, keys, size, isTouched }) {
     await new Promise((resolve) => requestAnimationFrame(resolve));
     const { size, scale, events, files } = state;
     Object.assign(state, { events: [], files: null, isDue: false });
-    if (files) viewer.openFiles(files.names, files.contents.map((buffer) => new Uint8Array(buffer)));
+    if (files)
+      viewer.openFiles(
+        files.names,
+        files.contents.map((buffer) => new Uint8Array(buffer)),
+      );
     const status = await viewer.frame(JSON.stringify({ size, scale, events, time: performance.now() / 1e3 }));
     postMessage({ kind: "status", ...status });
 
@@ -57,7 +63,8 @@ async function run({ engine, canvas, keys, size, isTouched }) {
     const due = performance.now() + status.pause;
     while (state.isHeld || (!state.isDue && performance.now() < due)) {
       await viewer.finished();
-      if (state.isHeld || !state.isDue) await rest(state.isHeld ? IDLE_CHECK : Math.min(IDLE_CHECK, due - performance.now()));
+      if (state.isHeld || !state.isDue)
+        await rest(state.isHeld ? IDLE_CHECK : Math.min(IDLE_CHECK, due - performance.now()));
     }
   }
 }

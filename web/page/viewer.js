@@ -91,7 +91,9 @@ function listenForFiles(send) {
   const open = async (files) => {
     const bytes = files.reduce((sum, file) => sum + file.size, 0);
     if (bytes > MOST_BYTES) {
-      return showWarning(`The page opens up to ${MOST_BYTES / 2 ** 20} MiB at once. Use smaller files, or the tumble program.`);
+      return showWarning(
+        `The page opens up to ${MOST_BYTES / 2 ** 20} MiB at once. Use smaller files, or the tumble program.`,
+      );
     }
     const unreadable = (file) => {
       throw `${file.name} cannot be read. If it is a folder, drop the files in it instead.`;

@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 from playwright.sync_api import Browser, BrowserContext, expect, sync_playwright
+
 from visitor import PATIENCE, Visitor
 
 ROOT = Path(__file__).parents[2]
@@ -55,7 +56,9 @@ def visit(browser: Browser, address: str) -> Iterator[Callable[..., Visitor]]:
         context.on("weberror", lambda failure: faults.append(str(failure.error)))
         context.on("console", lambda line: line.type in ("error", "warning") and faults.append(line.text))
         own = (address, f"blob:{address}")
-        context.on("request", lambda sent: (sent.method == "GET" and sent.url.startswith(own)) or faults.append(sent.url))
+        context.on(
+            "request", lambda sent: (sent.method == "GET" and sent.url.startswith(own)) or faults.append(sent.url)
+        )
         return Visitor(context.new_page(), f"{address}?{query}", size)
 
     yield opened

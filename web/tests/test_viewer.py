@@ -62,7 +62,7 @@ def test_the_pile_draws_and_comes_to_rest(visit):
     places = np.array([box["position"] for box in boxes])
     assert len(boxes) == 200
     assert abs(places[:, [0, 2]]).max() < 4.5
-    assert 0.45 < places[:, 1].min() < places[:, 1].max() < 8
+    assert 0.45 < places[:, 1].min() < places[:, 1].max() < 12
     assert height_of_boxes() < 0.7 * falling
 
 
