@@ -21,6 +21,7 @@ use glam::DVec3;
 #[cfg(all(feature = "run", feature = "pictures"))]
 pub(crate) use npz::npy_header;
 
+use crate::gpu::block_on;
 use crate::output::{self, Draft, OutputFile, extension_of, write_failure};
 use crate::{Batch, Body, BodyHandle, BodyKind, BodyState, Error, JointState, Result, World};
 use joints::FrameJoint;
@@ -163,7 +164,7 @@ impl Exports {
     pub fn add_batch_frame(&mut self, batch: &mut Batch) -> Result<()> {
         self.check_follows(batch.common())?;
         let worlds = batch.worlds_in(..)?;
-        let states = batch.states_by_world(&worlds)?;
+        let states = block_on(batch.states_by_world(&worlds))?;
         let joints =
             if self.holds_joints() { batch.joint_states_by_world(&worlds)? } else { vec![Vec::new(); worlds.len()] };
         self.check_ids_hold(batch)?;

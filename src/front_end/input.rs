@@ -99,7 +99,7 @@ pub struct GridOptions {
 
 impl GridOptions {
     /// The batch and its grid, unless the source is to be a lone world.
-    pub fn start(&self, source: &Source, builder: WorldBuilder) -> Outcome<Option<(Batch, Grid)>> {
+    pub async fn start(&self, source: &Source, builder: WorldBuilder) -> Outcome<Option<(Batch, Grid)>> {
         let Some(worlds) = self.worlds.or(source.world_count()) else {
             let refusal = || {
                 Failure::BadInput(format!(
@@ -109,7 +109,7 @@ impl GridOptions {
             };
             return self.spacing.map_or(Ok(None), |_| Err(refusal()));
         };
-        let batch = source.start_batch(builder, worlds)?;
+        let batch = source.start_batch_async(builder, worlds).await?;
         let grid = self.spacing.into_iter().try_fold(Grid::new(&batch, ..)?, Grid::with_spacing)?;
         Ok(Some((batch, grid)))
     }

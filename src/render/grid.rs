@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::Camera;
 use super::action::Action;
+use crate::gpu::block_on;
 use crate::model::check;
 use crate::model::footprint::{Footprint, columns, is_plane};
 use crate::model::limits::MAX_POSITION;
@@ -63,8 +64,13 @@ impl Grid {
     /// Fits the cells to the worlds as they are now. Bodies that stray far from the others are left out of that, as are
     /// worlds that have failed. It waits for the device.
     pub fn fit(&mut self, batch: &mut Batch) -> Result<()> {
+        block_on(self.fit_async(batch))
+    }
+
+    /// As [`fit`](Self::fit), without blocking the thread.
+    pub async fn fit_async(&mut self, batch: &mut Batch) -> Result<()> {
         let mut action = self.new_action(batch);
-        self.observe(&mut action, batch)?;
+        self.observe(&mut action, batch).await?;
         self.fit_to(&action, batch);
         Ok(())
     }
@@ -91,9 +97,9 @@ impl Grid {
     }
 
     /// Shows `action` each world that has not failed, all in the same place. It waits for the device.
-    pub(crate) fn observe(&self, action: &mut Action, batch: &mut Batch) -> Result<()> {
+    pub(crate) async fn observe(&self, action: &mut Action, batch: &mut Batch) -> Result<()> {
         self.check_fits(batch)?;
-        let (states, failures) = (batch.states_by_world(&self.worlds)?, batch.failures()?);
+        let (states, failures) = (batch.states_by_world(&self.worlds).await?, batch.failures_async().await?);
         // The first world comes last, since it is the latest one's scenery that counts.
         for (&world, states) in self.worlds.iter().zip(states).rev() {
             if failures.binary_search_by_key(&(world as usize), |failure| failure.world).is_err() {

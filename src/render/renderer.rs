@@ -152,7 +152,18 @@ impl Renderer {
 
     /// As [`picture`](Self::picture), for a batch's worlds side by side.
     pub fn grid_picture(&mut self, batch: &mut Batch, grid: &Grid, view: &View, size: [u32; 2]) -> Result<Vec<u8>> {
-        block_on(self.picture_of(&mut Subject::Grid(batch, grid), view, size))
+        block_on(self.grid_picture_async(batch, grid, view, size))
+    }
+
+    /// As [`grid_picture`](Self::grid_picture), without blocking the thread.
+    pub async fn grid_picture_async(
+        &mut self,
+        batch: &mut Batch,
+        grid: &Grid,
+        view: &View,
+        size: [u32; 2],
+    ) -> Result<Vec<u8>> {
+        self.picture_of(&mut Subject::Grid(batch, grid), view, size).await
     }
 
     pub(crate) async fn picture_of(
@@ -323,7 +334,7 @@ impl Renderer {
         match subject {
             Subject::World(world) => uploaded.set(&world.states()?, step),
             Subject::Grid(batch, grid) => {
-                let (states, each) = (batch.states_by_world(&grid.worlds)?, batch.slots_each());
+                let (states, each) = (block_on(batch.states_by_world(&grid.worlds))?, batch.slots_each());
                 uploaded.set_worlds(
                     &(0..).zip(&states).map(|(cell, own)| (cell * each, &own[..])).collect::<Vec<_>>(),
                     step,

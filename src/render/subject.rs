@@ -22,7 +22,7 @@ impl Subject<'_> {
                 world.wait_async().await
             }
             Self::Grid(batch, _) => {
-                batch.flush()?;
+                batch.flush_async().await?;
                 batch.wait_async().await
             }
         }

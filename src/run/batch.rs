@@ -3,6 +3,7 @@
 use super::rest::RestWatch;
 use super::simulate::{Clock, Running, warn_of_late_bodies};
 use super::{Overview, Run, RunError, Summary, warn_of_tuning};
+use crate::gpu::block_on;
 use crate::output::{self, Draft};
 use crate::{Batch, Result};
 
@@ -39,7 +40,7 @@ impl Run {
             let has_frame = self.every.is_some_and(|every| done == 0 || step.is_multiple_of(every));
             let has_checkpoint = self.checkpoint_every.is_some_and(|every| done > 0 && step.is_multiple_of(every));
             if has_frame || has_checkpoint || done.is_multiple_of(STEPS_BETWEEN_CHECKS) {
-                check_failures(batch)?;
+                block_on(check_failures(batch))?;
                 clock.pause();
             }
             if has_frame {
@@ -57,12 +58,12 @@ impl Run {
                 settled = watch.has_batch_settled(batch)?;
             }
         }
-        check_failures(batch)?;
+        block_on(check_failures(batch))?;
         clock.pause();
 
         exports.add_batch_frame(batch)?;
         series.take_from_batch(batch)?;
-        let states = batch.states_by_world(&batch.worlds_in(..)?)?;
+        let states = block_on(batch.states_by_world(&batch.worlds_in(..)?))?;
         let overview = Overview::of_batch(&self.name, batch, &states, clock.ms_per_step(done));
         warn_of_tuning(batch.describer(0), &mut warning);
         warn_of_late_bodies(batch.waiting(..)?.into_iter().fold(0, u64::saturating_add));
@@ -73,6 +74,6 @@ impl Run {
 }
 
 /// Waits for the device, and returns the error of the first world that has failed.
-pub(super) fn check_failures(batch: &mut Batch) -> Result<()> {
-    batch.failures()?.into_iter().next().map_or(Ok(()), |failure| Err(failure.error))
+pub(super) async fn check_failures(batch: &mut Batch) -> Result<()> {
+    batch.failures_async().await?.into_iter().next().map_or(Ok(()), |failure| Err(failure.error))
 }

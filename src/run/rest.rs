@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::gpu::block_on;
 use crate::scene::Simulation;
 use crate::{Batch, BodyKind, BodyState, Result, World};
 
@@ -49,7 +50,7 @@ impl RestWatch {
             return Ok(self.confirms(false));
         }
         let mut at_rest = true;
-        for (world, states) in (0..).zip(batch.states_by_world(&batch.worlds_in(..)?)?) {
+        for (world, states) in (0..).zip(block_on(batch.states_by_world(&batch.worlds_in(..)?))?) {
             at_rest &= are_at_rest(batch.describer(world), &states)?;
         }
         Ok(self.confirms(at_rest))

@@ -20,8 +20,8 @@ impl Subject {
                 Self::Lone(Box::new(simulation))
             }
             Some(worlds) => {
-                let mut batch = source.start_batch(builder, worlds)?;
-                batch.warm_up()?;
+                let mut batch = source.start_batch_async(builder, worlds).await?;
+                batch.warm_up_async(|_, _| ()).await?;
                 Self::Batch(Box::new(batch))
             }
         })
@@ -52,7 +52,7 @@ impl Subject {
     pub async fn wait(&mut self) -> Result<()> {
         match self {
             Self::Lone(simulation) => simulation.world_mut().wait_async().await,
-            Self::Batch(batch) => check_failures(batch),
+            Self::Batch(batch) => check_failures(batch).await,
         }
     }
 
@@ -64,7 +64,7 @@ impl Subject {
                 Overview::of(name, simulation.world(), &states, ms_per_step)
             }
             Self::Batch(batch) => {
-                let states = batch.states_by_world(&batch.worlds_in(..)?)?;
+                let states = batch.states_by_world(&batch.worlds_in(..)?).await?;
                 Overview::of_batch(name, batch, &states, ms_per_step)
             }
         })

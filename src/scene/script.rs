@@ -11,6 +11,7 @@ use super::framing::marker;
 use super::measure::BatchMeter;
 use super::schedule::Schedule;
 use super::{Column, Sample, Scene};
+use crate::gpu::block_on;
 use crate::model::command::Zone;
 use crate::world::{Acting, Script};
 use crate::{Batch, Body, BodyHandle, BodyState, Result, Selection, Snapshot, World, WorldBuilder};
@@ -189,8 +190,13 @@ impl Batch {
 
     /// The last step's sample of each of these worlds, if it has taken one. It waits for the device.
     pub fn latest_samples(&mut self, worlds: impl Into<Selection>) -> Result<Vec<Option<Sample>>> {
+        block_on(self.latest_samples_async(worlds))
+    }
+
+    /// As [`latest_samples`](Self::latest_samples), without blocking the thread.
+    pub async fn latest_samples_async(&mut self, worlds: impl Into<Selection>) -> Result<Vec<Option<Sample>>> {
         let worlds = self.worlds_in(worlds)?;
-        self.wait()?;
+        self.wait_async().await?;
         self.with_meter(BatchMeter::take_in).transpose()?;
         let (step, time) = (self.common().step_count(), self.common().time());
         let latest = |world| Some(Sample { step, time, ..self.scene_script()?.meter.latest(world)?.clone() });

@@ -88,6 +88,11 @@ impl Source {
     /// As [`Scene::batch`] for a scene. The snapshot of a lone world is [copied](WorldBuilder::restore_copies), with its
     /// overrides. That of a batch must be of so many worlds, and have no overrides.
     pub fn start_batch(&self, builder: WorldBuilder, worlds: usize) -> Result<Batch> {
+        block_on(self.start_batch_async(builder, worlds))
+    }
+
+    /// As [`start_batch`](Self::start_batch), without blocking the thread.
+    pub async fn start_batch_async(&self, builder: WorldBuilder, worlds: usize) -> Result<Batch> {
         let (path, snapshot, is_overridden) = match &self.0 {
             Kind::Scene(scene) => return scene.batch(builder, worlds),
             Kind::Snapshot { path, snapshot, settings, changes } => {
@@ -100,7 +105,7 @@ impl Source {
         };
         let problem = match snapshot.world_count() {
             None if is_overridden => {
-                let overridden = self.start(builder.clone())?.snapshot()?;
+                let overridden = self.start_async(builder.clone()).await?.snapshot_async().await?;
                 return builder.restore_copies(&overridden, worlds).map_err(in_file);
             }
             None => return builder.restore_copies(snapshot, worlds).map_err(in_file),

@@ -254,7 +254,7 @@ async fn begin(
     // Without timestamps, stages could be timed only by waiting for each.
     let timed = device.gpu.as_ref().is_none_or(|gpu| gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY));
     let builder = device.builder().profile(timed);
-    let batch = grid.start(start, builder.clone())?;
+    let batch = grid.start(start, builder.clone()).await?;
     let simulation = match batch {
         Some(_) => Simulation::new(&Scene::default(), World::builder().backend(Backend::Cpu))?,
         None => start.start_async(builder).await?,

@@ -11,6 +11,7 @@ use crate::support::*;
 on_both_backends!(
     awaiting_gives_what_waiting_does,
     every_call_that_waits_has_a_form_that_yields,
+    a_batch_can_be_awaited_too,
     a_readback_wakes_its_task_when_the_world_takes_it_in,
     a_readback_ends_with_its_world
 );
@@ -60,6 +61,26 @@ fn every_call_that_waits_has_a_form_that_yields(backend: Backend) {
         ))
     }));
     assert_eq!(found.unwrap(), expected);
+}
+
+fn a_batch_can_be_awaited_too(backend: Backend) {
+    let start = || tumble::Batch::new(builder(backend).settings(awake()), 3, column(3, 1.0), []).unwrap();
+    let (mut blocking, mut yielding) = (start(), start());
+    let rays = [tumble::Ray::new([0.0, 9.0, 0.0], DVec3::NEG_Y); 3];
+    (0..20).for_each(|_| blocking.step().unwrap());
+    pollster::block_on(sendable(async {
+        for _ in 0..20 {
+            yielding.step_async().await?;
+        }
+        assert_eq!(yielding.poses_async(..).await?, blocking.poses(..)?);
+        assert_eq!(yielding.contact_forces_async(.., 0).await?, blocking.contact_forces(.., 0)?);
+        assert_eq!(yielding.states_async(2, 3).await?[0].velocity, blocking.states(2, 3)?[0].velocity);
+        assert_eq!(yielding.contacts_async(1).await?[0].len(), 3);
+        assert!(yielding.cast_rays_async(.., &rays).await?.iter().all(Option::is_some));
+        assert_eq!(yielding.snapshot_async().await?.world_count(), Some(3));
+        Ok::<_, tumble::Error>(())
+    }))
+    .unwrap();
 }
 
 #[test]

@@ -168,7 +168,8 @@ impl Canvas {
 
 /// The pile gets as many boxes as the device can take, unless the link says how many.
 async fn with_fitting_count(mut args: Args, gpu: &Gpu) -> Outcome<Args> {
-    if args.options.count.is_none() && args.scene.as_ref().is_none_or(|scene| scene.as_os_str() == "pile") {
+    let is_lone = args.grid.worlds.is_none();
+    if is_lone && args.options.count.is_none() && args.scene.as_ref().is_none_or(|scene| scene.as_os_str() == "pile") {
         args.options.count = Some(sizing::pile_count(&Device::given(gpu, args.backend)).await?);
     }
     Ok(args)

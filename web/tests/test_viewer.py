@@ -130,6 +130,12 @@ def test_a_link_opens_straight_on_an_experiment(visit, lesson):
     assert len(visitor.plotted_until("A", 0.1)) > 1
 
 
+def test_a_batch_of_worlds_moves_and_is_drawn(visit):
+    visitor = visit("scene=pile&count=8&worlds=4&backend=gpu")
+    visitor.until_described(r"at step [1-9]\d")
+    assert vivid(pixels_of(visitor.save("p", "pile.png"))).any()
+
+
 def test_a_faulty_link_says_what_is_wrong_and_still_opens(visit):
     visitor = visit("scene=ice&tracker=1&colour=<b>red</b>&paused")
     visitor.until_title("ice (paused)")

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use serde::Serialize;
+use tumble::front_end::block_on;
 use tumble::render::{Camera, Grid, Legend, Renderer, View};
 use tumble::run::{Film, Footage};
 use tumble::scene::Source;
@@ -85,7 +86,7 @@ struct GridReport {
 pub fn run(args: &Args) -> Outcome {
     let (gpu, device) = open_devices(args.backend)?;
     let source = args.options.open(&args.scene, &device)?;
-    let (report, camera) = match args.grid.start(&source, device.builder())? {
+    let (report, camera) = match block_on(args.grid.start(&source, device.builder()))? {
         Some((batch, grid)) => draw_batch(args, &gpu, batch, grid)?,
         None => draw_alone(args, &gpu, source, &device)?,
     };

@@ -1,5 +1,6 @@
 //! What a film steps and draws: a simulation, or a grid of a batch's worlds.
 
+use crate::gpu::block_on;
 use crate::render::{Action, Camera, Grid, Subject};
 use crate::scene::Simulation;
 use crate::{Backend, Batch, Contact, Result, World, WorldBuilder};
@@ -90,10 +91,10 @@ impl Cast for InGrid<'_> {
     fn framing(&mut self, camera: Camera, size: [u32; 2], steps: u64, go_on: GoOn) -> Result<Camera> {
         let Self { batch, grid } = self;
         let mut action = grid.new_action(batch);
-        grid.observe(&mut action, batch)?;
+        block_on(grid.observe(&mut action, batch))?;
         if steps > 0 {
             let copy = beside(batch.common()).restore_batch(&batch.snapshot()?)?;
-            rehearse(copy, Batch::step, |copy| grid.observe(&mut action, copy), steps, go_on);
+            rehearse(copy, Batch::step, |copy| block_on(grid.observe(&mut action, copy)), steps, go_on);
         }
         grid.fit_to(&action, batch);
         Ok(grid.framing(camera, size))

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Batch, Selection};
+use crate::gpu::block_on;
 use crate::model::command::{Query, Reply};
 use crate::model::gauge::{GaugeQuery, GaugeReply};
 use crate::model::{BodyHandle, Gauge, Load, Readings, Result};
@@ -42,7 +43,13 @@ impl Batch {
     /// Where a world has removed the body its load is zero. Its list of pressures is then empty, as it is once the body
     /// has another shape or is dynamic.
     pub fn read_gauges(&mut self, worlds: impl Into<Selection>, gauges: &[Gauge]) -> Result<Vec<Readings>> {
-        self.ask_gauges(&self.worlds_in(worlds)?, gauges)?.wait(&mut self.world)
+        block_on(self.read_gauges_async(worlds, gauges))
+    }
+
+    /// As [`read_gauges`](Self::read_gauges), without blocking the thread.
+    pub async fn read_gauges_async(&mut self, worlds: impl Into<Selection>, gauges: &[Gauge]) -> Result<Vec<Readings>> {
+        self.flush_async().await?;
+        self.ask_gauges(&self.worlds_in(worlds)?, gauges)?.wait_async(&mut self.world).await
     }
 
     /// As [`read_gauges`](Self::read_gauges), without waiting.

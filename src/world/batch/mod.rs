@@ -227,7 +227,7 @@ impl Batch {
             script.before_step(batch).await?;
         }
         self.members_mut().iter_mut().for_each(|member| member.world.registry.retire_broken_joints());
-        self.flush_members().await?;
+        self.flush_async().await?;
         self.world.step_async().await?;
         self.with_script(|script, batch| script.after_step(batch)).unwrap_or(Ok(()))
     }
@@ -239,7 +239,7 @@ impl Batch {
 
     /// As [`World::flush`]. Only what is written to worlds with clocks of their own waits for this, a step or a read.
     pub fn flush(&mut self) -> Result<()> {
-        block_on(self.flush_members())
+        block_on(self.flush_async())
     }
 
     /// As [`World::wait`].
@@ -259,7 +259,7 @@ impl Batch {
 
     /// As [`World::warm_up_async`].
     pub async fn warm_up_async(&mut self, progress: impl FnMut(usize, usize)) -> Result<()> {
-        self.flush_members().await?;
+        self.flush_async().await?;
         self.world.warm_up_async(progress).await
     }
 

@@ -31,8 +31,17 @@ pub struct WorldFailure {
 impl Batch {
     /// The states of these bodies in each of these worlds.
     pub fn states(&mut self, worlds: impl Into<Selection>, bodies: impl Into<Selection>) -> Result<Vec<BodyState>> {
-        let (places, slots) = self.places(worlds, bodies)?;
-        let mut motions = block_on(self.motions(slots))?.into_iter();
+        block_on(self.states_async(worlds, bodies))
+    }
+
+    /// As [`states`](Self::states), without blocking the thread.
+    pub async fn states_async(
+        &mut self,
+        worlds: impl Into<Selection>,
+        bodies: impl Into<Selection>,
+    ) -> Result<Vec<BodyState>> {
+        let (places, slots) = self.places(worlds, bodies).await?;
+        let mut motions = self.motions(slots).await?.into_iter();
         let state =
             |place: &Place| place.body.and_then(|(body, centre)| Some(state_of(body, centre, &motions.next()?)));
         Ok(places.iter().map(state).zip(&places).map(|(state, place)| state.unwrap_or(vacant(place.slot))).collect())
@@ -41,11 +50,17 @@ impl Batch {
     /// Every body's position and rotation in each of these worlds, as x, y, z and then x, y, z, w. It is the quickest read:
     /// on the GPU, a copy of those worlds' part of the pose buffer.
     pub fn poses(&mut self, worlds: impl Into<Selection>) -> Result<Vec<[f32; 7]>> {
-        self.flush()?;
+        block_on(self.poses_async(worlds))
+    }
+
+    /// As [`poses`](Self::poses), without blocking the thread.
+    pub async fn poses_async(&mut self, worlds: impl Into<Selection>) -> Result<Vec<[f32; 7]>> {
+        self.flush_async().await?;
         let (worlds, each, used) = (self.worlds_in(worlds)?, self.copies.bodies, self.slot_count);
         let runs = worlds.chunk_by(|a, b| a + 1 == *b && used == each);
         let runs = runs.map(|run| run[0] * each..run[run.len() - 1] * each + used);
         self.read(Query::Poses(runs.collect()), |reply| if let Reply::Poses(all) = reply { Some(all) } else { None })
+            .await
     }
 
     /// The states of these joints in each of these worlds. One that has gone with its body is broken, and its numbers are
@@ -55,20 +70,30 @@ impl Batch {
         worlds: impl Into<Selection>,
         joints: impl Into<Selection>,
     ) -> Result<Vec<JointState>> {
+        block_on(self.joint_states_async(worlds, joints))
+    }
+
+    /// As [`joint_states`](Self::joint_states), without blocking the thread.
+    pub async fn joint_states_async(
+        &mut self,
+        worlds: impl Into<Selection>,
+        joints: impl Into<Selection>,
+    ) -> Result<Vec<JointState>> {
         let handles: Vec<_> = self.joints_in(joints)?.into_iter().map(|joint| self.joints[joint as usize]).collect();
-        self.flush()?;
+        self.flush_async().await?;
         let (worlds, copies) = (self.worlds_in(worlds)?, self.copies);
         let firsts = |world: u32| [world * copies.joints, world * copies.bodies];
         if !copies.may_diverge {
             let asked = handles.iter().map(|&joint| self.world.asked_joint(joint, [0, 0])).collect::<Result<_>>()?;
             let worlds = worlds.into_iter().map(firsts).collect();
-            return self.world.read_joint_states_in(asked, worlds)?.wait(&mut self.world);
+            return self.world.read_joint_states_in(asked, worlds)?.wait_async(&mut self.world).await;
         }
         let chosen = || worlds.iter().flat_map(|&world| handles.iter().map(move |&joint| (world, joint)));
         let asked = chosen()
             .filter_map(|(world, joint)| self.describer(world).asked_joint(joint, firsts(world)).ok())
             .collect();
-        let mut states = self.world.read_joint_states_in(asked, vec![[0, 0]])?.wait(&mut self.world)?.into_iter();
+        let mut states =
+            self.world.read_joint_states_in(asked, vec![[0, 0]])?.wait_async(&mut self.world).await?.into_iter();
         let state = |(world, joint)| {
             let own = self.describer(world).registry.joint_entry(joint).ok();
             // The device forgets at a reset which joints were broken at the outset.
@@ -81,9 +106,19 @@ impl Batch {
 
     /// The net contact force over the last step on these bodies in each of these worlds, N.
     pub fn contact_forces(&mut self, worlds: impl Into<Selection>, bodies: impl Into<Selection>) -> Result<Vec<DVec3>> {
-        let (places, slots) = self.places(worlds, bodies)?;
+        block_on(self.contact_forces_async(worlds, bodies))
+    }
+
+    /// As [`contact_forces`](Self::contact_forces), without blocking the thread.
+    pub async fn contact_forces_async(
+        &mut self,
+        worlds: impl Into<Selection>,
+        bodies: impl Into<Selection>,
+    ) -> Result<Vec<DVec3>> {
+        let (places, slots) = self.places(worlds, bodies).await?;
         let query = Query::Impulses(slots);
-        let impulses = self.read(query, |reply| if let Reply::Impulses(all) = reply { Some(all) } else { None })?;
+        let impulses =
+            self.read(query, |reply| if let Reply::Impulses(all) = reply { Some(all) } else { None }).await?;
         let rate = if self.world.clock.dt > 0.0 { self.world.clock.dt.recip() } else { 0.0 };
         let mut forces = impulses.into_iter().map(|impulse| impulse * rate);
         Ok(places.iter().map(|place| place.body.and_then(|_| forces.next()).unwrap_or(DVec3::NAN)).collect())
@@ -91,10 +126,15 @@ impl Batch {
 
     /// For each of these worlds, what [`World::read_contacts`](crate::World::read_contacts) would give.
     pub fn contacts(&mut self, worlds: impl Into<Selection>) -> Result<Vec<Vec<Contact>>> {
-        self.flush()?;
+        block_on(self.contacts_async(worlds))
+    }
+
+    /// As [`contacts`](Self::contacts), without blocking the thread.
+    pub async fn contacts_async(&mut self, worlds: impl Into<Selection>) -> Result<Vec<Vec<Contact>>> {
+        self.flush_async().await?;
         let (worlds, copies) = (self.worlds_in(worlds)?, self.copies);
         let mut reports =
-            self.read(Query::Contacts, |reply| if let Reply::Contacts(all) = reply { Some(all) } else { None })?;
+            self.read(Query::Contacts, |reply| if let Reply::Contacts(all) = reply { Some(all) } else { None }).await?;
         let world_of = |report: &ContactReport| copies.locate(report.bodies[0]).0;
         reports.retain(|report| !report.sensor);
         reports.sort_unstable_by_key(|report| (world_of(report), report.key));
@@ -112,6 +152,11 @@ impl Batch {
     /// What each ray hits first. `rays` has the same number for each of these worlds, and each sees only its own world. In
     /// one that has failed they hit nothing.
     pub fn cast_rays(&mut self, worlds: impl Into<Selection>, rays: &[Ray]) -> Result<Vec<Option<RayHit>>> {
+        block_on(self.cast_rays_async(worlds, rays))
+    }
+
+    /// As [`cast_rays`](Self::cast_rays), without blocking the thread.
+    pub async fn cast_rays_async(&mut self, worlds: impl Into<Selection>, rays: &[Ray]) -> Result<Vec<Option<RayHit>>> {
         let worlds = self.worlds_in(worlds)?;
         if !rays.len().is_multiple_of(worlds.len()) {
             let problem = format!("are {} for {} worlds: give each world as many", rays.len(), worlds.len());
@@ -119,9 +164,9 @@ impl Batch {
         }
         let each = rays.len() / worlds.len().max(1);
         let rays: Vec<Ray> = (0..).zip(rays).map(|(index, ray)| Ray { world: worlds[index / each], ..*ray }).collect();
-        self.flush()?;
-        let mut hits = self.world.cast_rays(&rays)?.wait(&mut self.world)?;
-        let failed: Vec<usize> = self.failures()?.iter().map(|failure| failure.world).collect();
+        self.flush_async().await?;
+        let mut hits = self.world.cast_rays(&rays)?.wait_async(&mut self.world).await?;
+        let failed: Vec<usize> = self.failures_async().await?.iter().map(|failure| failure.world).collect();
         for (hit, ray) in hits.iter_mut().zip(&rays) {
             hit.take_if(|_| failed.binary_search(&(ray.world as usize)).is_ok());
             hit.iter_mut().for_each(|hit| hit.body = self.describer(ray.world).registry.last_in(hit.body.slot));
@@ -138,8 +183,13 @@ impl Batch {
     /// For each of these worlds, the joints that have broken since it began, by step and then by id. The steps are the
     /// batch's.
     pub fn broken_joints(&mut self, worlds: impl Into<Selection>) -> Result<Vec<Vec<JointBreak>>> {
+        block_on(self.broken_joints_async(worlds))
+    }
+
+    /// As [`broken_joints`](Self::broken_joints), without blocking the thread.
+    pub async fn broken_joints_async(&mut self, worlds: impl Into<Selection>) -> Result<Vec<Vec<JointBreak>>> {
         let worlds = self.worlds_in(worlds)?;
-        self.world.wait()?;
+        self.world.wait_async().await?;
         let outset = self.outset.as_ref().map_or(0, |outset| outset.steps);
         let breaks = worlds.into_iter().map(|world| {
             let first_step = self.members().get(world as usize).map_or(0, |member| member.first_step);
@@ -155,13 +205,14 @@ impl Batch {
         block_on(self.failures_async())
     }
 
-    pub(crate) async fn failures_async(&mut self) -> Result<Vec<WorldFailure>> {
+    /// As [`failures`](Self::failures), without blocking the thread.
+    pub async fn failures_async(&mut self) -> Result<Vec<WorldFailure>> {
         self.world.wait_async().await?;
         if !self.world.batch_log.as_ref().is_some_and(|log| log.has_had_failure) {
             return Ok(Vec::new());
         }
         let stoppages = self
-            .read_async(Query::Stoppages, |reply| if let Reply::Stoppages(all) = reply { Some(all) } else { None })
+            .read(Query::Stoppages, |reply| if let Reply::Stoppages(all) = reply { Some(all) } else { None })
             .await?;
         for world in stoppages.iter().map(|stoppage| stoppage.body / self.copies.bodies).collect::<Vec<_>>() {
             self.members_mut().get_mut(world as usize).into_iter().for_each(|member| member.is_stopped = true);
@@ -184,8 +235,12 @@ impl Batch {
 
     /// What is in each of these slots of each of these worlds, once the backend has heard of it; and the slots in the whole
     /// batch of those that have a body.
-    fn places(&mut self, worlds: impl Into<Selection>, slots: impl Into<Selection>) -> Result<(Vec<Place>, Vec<u32>)> {
-        self.flush()?;
+    async fn places(
+        &mut self,
+        worlds: impl Into<Selection>,
+        slots: impl Into<Selection>,
+    ) -> Result<(Vec<Place>, Vec<u32>)> {
+        self.flush_async().await?;
         let (worlds, slots) = (self.worlds_in(worlds)?, self.bodies_in(slots)?);
         let (mut places, mut filled) = (Vec::new(), Vec::new());
         for world in worlds {
@@ -201,8 +256,7 @@ impl Batch {
     }
 
     pub(super) async fn motions(&mut self, slots: Vec<u32>) -> Result<Vec<Motion>> {
-        self.read_async(Query::Motions(slots), |reply| if let Reply::Motions(all) = reply { Some(all) } else { None })
-            .await
+        self.read(Query::Motions(slots), |reply| if let Reply::Motions(all) = reply { Some(all) } else { None }).await
     }
 
     /// In the whole batch.
@@ -210,15 +264,7 @@ impl Batch {
         worlds.iter().flat_map(|world| bodies.iter().map(move |body| world * self.copies.bodies + body)).collect()
     }
 
-    pub(super) fn read<T: Send + 'static>(&mut self, query: Query, convert: fn(Reply) -> Option<T>) -> Result<T> {
-        block_on(self.read_async(query, convert))
-    }
-
-    pub(super) async fn read_async<T: Send + 'static>(
-        &mut self,
-        query: Query,
-        convert: fn(Reply) -> Option<T>,
-    ) -> Result<T> {
+    pub(super) async fn read<T: Send + 'static>(&mut self, query: Query, convert: fn(Reply) -> Option<T>) -> Result<T> {
         self.world.ask(query, move |_, reply| convert(reply))?.wait_async(&mut self.world).await
     }
 }

@@ -27,8 +27,14 @@ impl Batch {
     /// Every world's whole state, for [`WorldBuilder::restore_batch`](crate::WorldBuilder::restore_batch) or
     /// [`Snapshot::into_world`]. It waits for the device. Events that have not been taken are left out.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
+        block_on(self.snapshot_async())
+    }
+
+    /// As [`snapshot`](Self::snapshot), without blocking the thread.
+    pub async fn snapshot_async(&mut self) -> Result<Snapshot> {
         let mut shapes = ShapeTable::default();
-        let worlds = if self.copies.may_diverge { self.save_members(&mut shapes)? } else { self.save_worlds()? };
+        let worlds =
+            if self.copies.may_diverge { self.save_members(&mut shapes).await? } else { self.save_worlds().await? };
         let mut snapshot = Snapshot::of_batch(&self.world, worlds, self.outset.clone(), shapes)?;
         self.with_script(|script, batch| script.attach_to(&mut snapshot, batch)).transpose()?;
         Ok(snapshot)
@@ -36,7 +42,7 @@ impl Batch {
 
     pub(super) async fn world_states(&mut self) -> Result<Vec<WorldState>> {
         let query = Query::WorldStates(self.copies, self.world.next_plan());
-        self.read_async(query, |reply| if let Reply::WorldStates(all) = reply { Some(all) } else { None }).await
+        self.read(query, |reply| if let Reply::WorldStates(all) = reply { Some(all) } else { None }).await
     }
 
     pub(super) fn saved_joint(&self, slot: u32, joint: &Joint) -> Result<SavedJoint> {
@@ -50,8 +56,8 @@ impl Batch {
         self.copies.may_diverge
     }
 
-    fn save_worlds(&mut self) -> Result<Vec<SavedWorld>> {
-        let states = block_on(self.world_states())?;
+    async fn save_worlds(&mut self) -> Result<Vec<SavedWorld>> {
+        let states = self.world_states().await?;
         let saved = |(state, &variant)| SavedWorld { state, variant, ..SavedWorld::default() };
         let mut worlds: Vec<_> = states.into_iter().zip(&self.variants).map(saved).collect();
         for (&[world, body], &mass) in &self.own_masses {

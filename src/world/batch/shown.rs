@@ -45,8 +45,8 @@ impl Batch {
     }
 
     /// For each of these worlds, the states of all its bodies in order of id. It waits for the device.
-    pub(crate) fn states_by_world(&mut self, worlds: &[u32]) -> Result<Vec<Vec<BodyState>>> {
-        let mut states = self.states(indices(worlds), ..)?.into_iter();
+    pub(crate) async fn states_by_world(&mut self, worlds: &[u32]) -> Result<Vec<Vec<BodyState>>> {
+        let mut states = self.states_async(indices(worlds), ..).await?.into_iter();
         let present = worlds.iter().map(|_| {
             let own = states.by_ref().take(self.slot_count());
             let mut own: Vec<BodyState> = own.filter(|state| state.handle.id != u64::MAX).collect();

@@ -136,8 +136,8 @@ impl Batch {
         each.fold([0; 2], |most, own| [most[0].max(own[0]), most[1].max(own[1])])
     }
 
-    /// Sends every member's edits, and widens the batch if they need that.
-    pub(super) async fn flush_members(&mut self) -> Result<()> {
+    /// As [`flush`](Self::flush), without blocking the thread. It waits for the device only if the worlds need more slots.
+    pub async fn flush_async(&mut self) -> Result<()> {
         if !self.copies.may_diverge {
             return self.world.flush();
         }

@@ -1,7 +1,6 @@
 //! Moves a batch's members into a snapshot and back. Each is kept as the snapshot of a lone world.
 
 use super::{Member, Written};
-use crate::gpu::block_on;
 use crate::model::Result;
 use crate::model::batch::WorldState;
 use crate::model::geometry::store::ShapeTable;
@@ -12,10 +11,10 @@ use crate::world::{Batch, Registry, Snapshot, World};
 
 impl Batch {
     /// Their shapes are added to `shapes`. It waits for the device.
-    pub(in crate::world::batch) fn save_members(&mut self, shapes: &mut ShapeTable) -> Result<Vec<SavedWorld>> {
-        self.flush()?;
+    pub(in crate::world::batch) async fn save_members(&mut self, shapes: &mut ShapeTable) -> Result<Vec<SavedWorld>> {
+        self.flush_async().await?;
         self.members_mut().iter_mut().for_each(|member| member.world.weigh_newborn());
-        let states = block_on(self.member_states())?;
+        let states = self.member_states().await?;
         let saved = self.members().iter().zip(states).map(|(member, WorldState { mut dynamics, stoppage })| {
             let (world, Written { masses, materials, joints }) = (&member.world, &member.written);
             // The device knows nothing of a failed world, nor of the joints that were broken at the outset.

@@ -46,7 +46,7 @@ impl Batch {
     ) -> Result<Vec<Vec<(BodyHandle, DVec3, DQuat)>>> {
         self.flush_only(worlds.iter().copied()).await?;
         let sightings = self
-            .read_async(Query::Zones(zones), |reply| if let Reply::Sightings(all) = reply { Some(all) } else { None })
+            .read(Query::Zones(zones), |reply| if let Reply::Sightings(all) = reply { Some(all) } else { None })
             .await?;
         let mut found = vec![Vec::new(); worlds.len()];
         for (body, centre, rotation) in sightings {
@@ -63,7 +63,7 @@ impl Batch {
     async fn flush_only(&mut self, worlds: impl Iterator<Item = u32>) -> Result<()> {
         let [bodies, colliders] = self.extents();
         if bodies > self.copies.bodies || colliders > self.copies.colliders {
-            return self.flush_members().await;
+            return self.flush_async().await;
         }
         let edits = self.take_edits(worlds);
         self.send_edits(edits)
