@@ -113,6 +113,17 @@ def test_a_batchs_vtk_series_names_each_ones_world(scene: tumble.Scene, tmp_path
     assert_allclose(speeds, np.linalg.norm(worlds.states(bodies="cube").velocity, axis=1)[:, None].repeat(12, 1), 1e-6)
 
 
+def test_each_world_presses_on_its_own_mesh(backend: tumble.Backend, tmp_path: Path) -> None:
+    scene = tumble.Scene()
+    scene.body(shape=tumble.mesh(vertices=[[-4, 0, -2], [0, 0, 4], [4, 0, -2]], triangles=[[0, 1, 2]]), kind="static")
+    scene.body(shape=tumble.box([1, 1, 1]), position=[0, 0.5, 0])
+    worlds, mass = scene.build(2, backend=backend), np.array([10, 30])
+    worlds.set_masses(mass, bodies=1)
+    worlds.run(20, out=tmp_path / "all.pvd")
+    surfaces, area = read_grid(tmp_path / "all_frames" / "surfaces_00000020.vtu"), 24
+    assert_allclose(surfaces["pressure"][surfaces["id"] == 0], 9.81 * mass / area, rtol=0.01)
+
+
 def test_a_film_steps_on_and_ends_with_the_picture(scene: tumble.Scene, count: int | None, tmp_path: Path) -> None:
     worlds = scene.build(count, backend="cpu")
     look: tumble.Look = {

@@ -37,7 +37,7 @@ struct Frame<'a> {
     /// The index of the first body that no earlier frame held. Ids count births, so all after it are new too.
     first_new: usize,
     /// On each triangle of the static and kinematic meshes, if a format holds that.
-    pressures: HashMap<BodyHandle, Vec<f64>>,
+    pressures: pressure::Pressures,
     /// By id, with those that are broken, if a format holds them.
     joints: Vec<FrameJoint<'a>>,
     /// As `first_new`, for the joints.
@@ -149,6 +149,11 @@ impl Exports {
         if self.holds_pressures() { pressure::gauge_meshes(world).map(drop) } else { Ok(()) }
     }
 
+    /// As [`prepare`](Self::prepare), for a batch.
+    pub fn prepare_batch(&self, batch: &mut Batch) -> Result<()> {
+        if self.holds_pressures() { pressure::gauge_batch_meshes(batch).map(drop) } else { Ok(()) }
+    }
+
     fn holds_pressures(&self) -> bool {
         self.files.iter().any(|(_, format)| format.holds_pressures())
     }
@@ -168,6 +173,7 @@ impl Exports {
         let joints =
             if self.holds_joints() { batch.joint_states_by_world(&worlds)? } else { vec![Vec::new(); worlds.len()] };
         self.check_ids_hold(batch)?;
+        let mut pressures = if self.holds_pressures() { pressure::read_batch(batch)? } else { Vec::new() }.into_iter();
         self.unseen.resize(worlds.len(), Unseen::default());
         (0..).zip(&mut self.unseen).for_each(|(world, unseen)| unseen.generation = batch.generation(world));
         let (batch, step, time) = (&*batch, batch.common().step_count(), batch.common().time());
@@ -175,7 +181,7 @@ impl Exports {
             (0..).zip(states.iter().zip(&joints)).zip(&mut self.unseen).map(|((world, (states, joints)), unseen)| {
                 let frame =
                     Frame::new(batch.describer(world), (states, joints), |body| batch.own_body(world, body), unseen)?;
-                Ok(Frame { world: Some(world), step, time, ..frame })
+                Ok(Frame { world: Some(world), step, time, pressures: pressures.next().unwrap_or_default(), ..frame })
             });
         let frames = frames.collect::<Result<Vec<_>>>()?;
         self.write(batch.common(), &frames)

@@ -71,14 +71,14 @@ impl Series {
                 frame.world.into_iter().for_each(|world| owning_worlds.resize(owners.len(), world));
             }
         }
-        let data = vec![
+        let mut data = vec![
             Array::of("id", "UInt64", &owners, |_, state| [state.handle.id()]),
             Array::of("kind", "UInt8", &owners, |body, _| [kind_code(body)]),
             Array::of("speed", "Float32", &owners, |_, state| [state.velocity.length() as f32]),
             Array::of("load", "Float32", &owners, |_, state| [state.load as f32]),
-            world_array(worlds, owning_worlds)
-                .unwrap_or_else(|| Array::new("pressure", "Float32", pressures.into_iter())),
+            Array::new("pressure", "Float32", pressures.into_iter()),
         ];
+        data.extend(world_array(worlds, owning_worlds));
         Grid { points, corners, cell_type: VTK_TRIANGLE, data }
     }
 }

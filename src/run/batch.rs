@@ -32,6 +32,7 @@ impl Run {
     ) -> Result<(Summary, Option<Draft>)> {
         let mut warning = None;
         warn_of_tuning(batch.describer(0), &mut warning);
+        exports.prepare_batch(batch)?;
         batch.warm_up()?;
         let mut watch = self.until_settled.then(|| RestWatch::new(batch.common()));
         let (mut clock, mut done, mut settled) = (Clock::default(), 0, false);
