@@ -7,6 +7,8 @@ import { element, hideProgress, showFailure, showProgress, showWarning } from ".
 const LASTING_KEYS = ["backend"];
 /** More would not fit the engine's memory, together with what it makes of them. */
 const MOST_BYTES = 2 ** 29;
+/** Device pixels to a CSS pixel. A phone has three, and would draw over twice as many for little gain. */
+const FINEST_SCALE = 2;
 /** How long a saved file is kept for the browser to fetch, ms. */
 const SAVING_TIME = 60_000;
 
@@ -31,7 +33,10 @@ export function startViewer(engine) {
   worker.onmessage = ({ data }) => handlers[data.kind](data);
   worker.onerror = (error) => fail(error.message ? "crash" : "download", error.message);
 
-  const measure = () => ({ size: [canvas.clientWidth, canvas.clientHeight], scale: devicePixelRatio });
+  const measure = () => ({
+    size: [canvas.clientWidth, canvas.clientHeight],
+    scale: Math.min(devicePixelRatio, FINEST_SCALE),
+  });
   const offscreen = canvas.transferControlToOffscreen();
   const keys = [...new URLSearchParams(location.search)];
   const isTouched = matchMedia("(pointer: coarse)").matches;

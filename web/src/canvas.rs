@@ -110,6 +110,8 @@ impl Canvas {
                 open(Args::default()).await.map_err(thrown)?
             }
         };
+        // Those keys zoom the whole page, and the viewer with it.
+        viewer.context().options_mut(|options| options.zoom_with_keyboard = false);
         Ok(Self { viewer, gpu, surface, config, modifiers: egui::Modifiers::NONE })
     }
 

@@ -33,7 +33,8 @@ class Visitor:
             page.locator("#warnings button").first.click()
         page.set_viewport_size({"width": size[0], "height": size[1] + round(self.canvas.bounding_box()["y"])})
         self.canvas.focus()
-        self.catch_up()
+        # A picture can be saved of anything, and shows that the new size has been through a frame.
+        self.save("p")
 
     def on_page(self, x: float, y: float) -> tuple[float, float]:
         return x, y + self.canvas.bounding_box()["y"]
