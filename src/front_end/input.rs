@@ -109,6 +109,11 @@ impl GridOptions {
             };
             return self.spacing.map_or(Ok(None), |_| Err(refusal()));
         };
+        let bodies = source.scene().map_or(1, |scene| scene.bodies.len()).saturating_mul(worlds);
+        if IN_BROWSER && bodies > MOST_IN_BROWSER {
+            let most = super::text::count(MOST_IN_BROWSER);
+            return Err(Failure::BadInput(format!("a page holds at most {most} bodies in all: use fewer worlds")));
+        }
         let batch = source.start_batch_async(builder, worlds).await?;
         let grid = self.spacing.into_iter().try_fold(Grid::new(&batch, ..)?, Grid::with_spacing)?;
         Ok(Some((batch, grid)))

@@ -85,7 +85,7 @@ impl Gpu {
         let info = self.device.adapter_info();
         #[cfg(target_arch = "wasm32")]
         if info.name.is_empty() {
-            let name = super::browser::make_of(&self.device).unwrap_or("an unnamed GPU".into());
+            let name = super::browser::make_of(&self.device).unwrap_or("an unnamed device".into());
             return wgpu::AdapterInfo { name, ..info };
         }
         info

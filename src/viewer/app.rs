@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use web_time::Instant;
 
-use super::clock::{Clock, SPEEDS};
+use super::clock::{Clock, SPEEDS, guessed_step_cost};
 use super::edit::{Edit, counterpart};
 use super::keys::{self, Action};
 use super::lesson::Lesson;
@@ -78,8 +78,8 @@ impl App {
         };
         Ok(Self {
             count_wanted: source.count(),
-            // They would cover a lesson's ruler.
-            show_help: size[0] >= NARROWEST_WITH_HELP && session.lesson.is_none(),
+            // They would cover a lesson's ruler, or much of what a page's visitor first sees.
+            show_help: size[0] >= NARROWEST_WITH_HELP && session.lesson.is_none() && !IN_BROWSER,
             source,
             session,
             viewport: Viewport::new(Renderer::new(gpu), view, &args.look, size),
@@ -173,8 +173,7 @@ impl App {
         self.viewport.update(&mut self.session, self.clock.paused)?;
         let (then, last_steps) = self.last_frame;
         let elapsed = then.elapsed().as_secs_f64();
-        // With no timings, the whole of the last frame is put down to its steps.
-        let cost = self.session.step_cost().unwrap_or(elapsed / f64::from(last_steps.max(1)));
+        let cost = self.session.step_cost().unwrap_or(guessed_step_cost(elapsed, last_steps));
         let steps = self.clock.steps_due(elapsed, self.session.world().settings().dt, cost);
         self.last_frame = (Instant::now(), steps);
         for _ in 0..steps {

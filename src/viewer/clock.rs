@@ -18,6 +18,15 @@ const MOST_STEPS_A_FRAME: f64 = 256.0;
 /// Longer than this is no frame but a gap: the window was hidden, or a scene was loading. In seconds.
 const LONGEST_FRAME: f64 = 0.25;
 
+/// A frame that is shorter than this has probably spent its time waiting for the display, s.
+const QUICK_FRAME: f64 = 0.04;
+
+/// What to take a step to cost, s, if the device cannot time it. After a quick frame that affords one step more than the
+/// frame took. A slow frame is put down to its steps alone, which cuts their number.
+pub fn guessed_step_cost(elapsed: f64, steps: u32) -> f64 {
+    if elapsed < QUICK_FRAME { STEP_BUDGET / (f64::from(steps) + 1.5) } else { elapsed / f64::from(steps.max(1)) }
+}
+
 impl Clock {
     pub fn new(paused: bool) -> Self {
         Self { paused, speed: 1.0, owed: 0.0, achieved: 1.0 }
@@ -63,6 +72,22 @@ mod tests {
             let steps: u32 = (0..10 * rate).map(|_| clock.steps_due(1.0 / f64::from(rate), DT, 1e-3)).sum();
             assert!((f64::from(steps) - 600.0 * speed).abs() <= 1.0, "{steps} steps at {rate} Hz");
         }
+    }
+
+    #[test]
+    fn without_timings_a_fast_device_still_keeps_up_and_a_slow_one_keeps_its_frames() {
+        let run = |rate: f64, speed: f64, step_cost: f64| {
+            let (mut clock, mut steps, mut longest) = (Clock { speed, ..Clock::new(false) }, 0, 0.0_f64);
+            for _ in 0..600 {
+                let frame = (step_cost * f64::from(steps)).max(rate.recip());
+                (steps, longest) = (clock.steps_due(frame, DT, guessed_step_cost(frame, steps)), longest.max(frame));
+            }
+            (clock.achieved(), longest)
+        };
+        for (rate, speed) in [(30.0, 1.0), (60.0, 4.0)] {
+            assert!((run(rate, speed, 1e-3).0 / speed - 1.0).abs() < 0.02, "at {rate} Hz and {speed} times");
+        }
+        assert!(run(60.0, 4.0, 0.015).1 < 0.06);
     }
 
     #[test]

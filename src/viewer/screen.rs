@@ -58,7 +58,8 @@ impl Screen {
                 wgpu::FilterMode::Nearest,
                 self.picture_id,
             );
-            self.picture = picture;
+            // A browser would keep its memory until its garbage collector ran.
+            std::mem::replace(&mut self.picture, picture).destroy();
         }
         let mut encoder = device.create_command_encoder(&Default::default());
         draw(&mut encoder, &self.picture.create_view(&Default::default()))?;

@@ -2,6 +2,8 @@
 
 import init, { benchmark } from "./tumble.js";
 
+onmessageerror = () => postMessage({ kind: "crash", text: "The browser could not pass the engine to its worker." });
+
 onmessage = async ({ data: { engine, steps, mostBodies } }) => {
   try {
     await init({ module_or_path: engine });

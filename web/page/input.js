@@ -69,6 +69,8 @@ function listenToKeys(targets, send) {
     const { key, repeat } = event;
     // Tab must be able to leave the canvas, and the function keys are the browser's.
     if (/^(Tab|F\d+|Unidentified)$/.test(key)) return;
+    // So are its shortcuts with Alt, but for the brackets, which some keyboards type so.
+    if (event.altKey && !/^[[\]]$/.test(key)) return;
     const pressed = event.type === "keydown";
     const isShortcut = event.ctrlKey || event.metaKey;
     const events = [{ type: "key", key, pressed, repeat }];

@@ -42,4 +42,4 @@ async function start() {
   offerBenchmark(engine, startViewer(engine));
 }
 
-await start();
+await start().catch((error) => showFailure("crash", String(error)));

@@ -22,6 +22,8 @@ const handlers = {
   hold: ({ isHeld }) => (state.isHeld = isHeld),
 };
 
+onmessageerror = () => postMessage({ kind: "crash", text: "The browser could not pass the engine to its worker." });
+
 onmessage = ({ data }) => {
   handlers[data.kind](data);
   state.isDue = true;

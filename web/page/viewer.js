@@ -47,6 +47,8 @@ export function startViewer(engine) {
   watchScale(resize);
   listenForInput(canvas, element("keyboard"), (events) => send({ kind: "input", events }));
   listenForFiles(send);
+  // iOS brings up its keyboard only during a tap, so there a field needs a second one.
+  canvas.addEventListener("click", () => shown?.isTyping && element("keyboard").focus({ preventScroll: true }));
   canvas.focus();
   return (isHeld) => send({ kind: "hold", isHeld });
 }

@@ -53,7 +53,7 @@ def test_the_pile_draws_and_comes_to_rest(visit):
         assert boxes.sum() > 1000
         return np.count_nonzero(boxes.any(axis=1))
 
-    visitor.press("h", "Escape")
+    visitor.press("Escape")
     visitor.catch_up()
     falling = height_of_boxes()
     visitor.press("]", "]", "Space")
@@ -145,6 +145,11 @@ def test_a_faulty_link_says_what_is_wrong_and_still_opens(visit):
     visitor = visit("scene=icy")
     visitor.until_title("pile")
     assert any('"ice"' in warning or "`ice`" in warning for warning in visitor.warnings), visitor.warnings
+
+
+def test_more_worlds_than_fit_the_page_are_refused(visit):
+    visitor = visit("scene=stack&worlds=100000")
+    assert any("use fewer worlds" in warning for warning in visitor.warnings), visitor.warnings
 
 
 def test_the_address_follows_the_scene(visit, address):
