@@ -5,7 +5,7 @@ use tumble::scene::{Column, Sample};
 use tumble::{BodyKind, BodyState, Contact, ContactEvent, EventKind, Joint, JointAxis, JointState, Motor, Ray, RayHit};
 
 use crate::calls::Outcome;
-use crate::subject::Subject;
+use crate::subject::{Chosen, Subject};
 
 fn table<T, const N: usize>(items: impl IntoIterator<Item = T>, row: impl Fn(T) -> [f64; N]) -> Vec<f64> {
     items.into_iter().map(row).collect::<Vec<_>>().into_flattened()
@@ -53,7 +53,7 @@ fn motor_row(joint: &Joint, axis: Option<JointAxis>) -> [f64; 6] {
 }
 
 impl Subject {
-    pub fn states(&mut self, worlds: &[usize], bodies: &[usize]) -> Outcome<Vec<f64>> {
+    pub fn states(&mut self, worlds: &[usize], bodies: &Chosen) -> Outcome<Vec<f64>> {
         let states = match self {
             Self::Batch(batch) => batch.states(worlds, bodies)?,
             Self::Lone(lone) => {
@@ -87,7 +87,7 @@ impl Subject {
         Ok(table(states, joint_row))
     }
 
-    pub fn contact_forces(&mut self, worlds: &[usize], bodies: &[usize]) -> Outcome<Vec<f64>> {
+    pub fn contact_forces(&mut self, worlds: &[usize], bodies: &Chosen) -> Outcome<Vec<f64>> {
         let forces = match self {
             Self::Batch(batch) => batch.contact_forces(worlds, bodies)?,
             Self::Lone(lone) => {
@@ -98,7 +98,7 @@ impl Subject {
         Ok(table(forces, |force: DVec3| force.to_array()))
     }
 
-    pub fn masses(&self, worlds: &[usize], bodies: &[usize]) -> Outcome<Vec<f64>> {
+    pub fn masses(&self, worlds: &[usize], bodies: &Chosen) -> Outcome<Vec<f64>> {
         match self {
             Self::Batch(batch) => Ok(batch.masses(worlds, bodies)?),
             Self::Lone(lone) => {
@@ -112,7 +112,7 @@ impl Subject {
     }
 
     /// The id and the name of each of these bodies. A slot with no body has −1, and no name.
-    pub fn occupants(&self, worlds: &[usize], bodies: &[usize]) -> Outcome<(Vec<i64>, Vec<String>)> {
+    pub fn occupants(&self, worlds: &[usize], bodies: &Chosen) -> Outcome<(Vec<i64>, Vec<String>)> {
         let found = match self {
             Self::Batch(batch) => batch.bodies(worlds, bodies)?,
             Self::Lone(lone) => {
@@ -150,7 +150,7 @@ impl Subject {
         Ok(all.flat_map(|(world, it)| [world as i64, it.joint.id() as i64, it.step as i64]).collect())
     }
 
-    pub fn materials(&self, worlds: &[usize], bodies: &[usize]) -> Outcome<Vec<tumble::Material>> {
+    fn materials(&self, worlds: &[usize], bodies: &Chosen) -> Outcome<Vec<tumble::Material>> {
         match self {
             Self::Batch(batch) => Ok(batch.materials(worlds, bodies)?),
             Self::Lone(lone) => {
@@ -160,7 +160,7 @@ impl Subject {
         }
     }
 
-    pub fn coefficients(&self, worlds: &[usize], bodies: &[usize]) -> Outcome<Vec<f64>> {
+    pub fn coefficients(&self, worlds: &[usize], bodies: &Chosen) -> Outcome<Vec<f64>> {
         Ok(table(self.materials(worlds, bodies)?, |it| [it.friction, it.restitution, it.rolling_resistance]))
     }
 

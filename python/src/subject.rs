@@ -1,7 +1,7 @@
 //! What Python's `Worlds` steps: a batch, or a lone world.
 
 use tumble::scene::{Sample, Simulation};
-use tumble::{Batch, BodyHandle, JointHandle, Result, Snapshot, World, WorldBuilder};
+use tumble::{Batch, BodyHandle, JointHandle, Result, Selection, Snapshot, World, WorldBuilder};
 
 use crate::calls::{Failure, Outcome};
 
@@ -14,6 +14,19 @@ pub struct Lone {
     pub simulation: Simulation,
     /// Those that Python has not taken yet.
     pub samples: Vec<Sample>,
+}
+
+/// Some bodies or joints of each world.
+pub struct Chosen {
+    pub ids: Vec<usize>,
+    /// Those that were chosen by name. In a batch such a slot stands only for the body that it began with.
+    pub named: Vec<usize>,
+}
+
+impl From<&Chosen> for Selection {
+    fn from(chosen: &Chosen) -> Self {
+        Self::from(&chosen.ids[..]).pinning(chosen.named.iter().copied())
+    }
 }
 
 impl Subject {
@@ -111,7 +124,7 @@ impl Lone {
     }
 
     /// The bodies with these ids, once for each time that the one world is among `worlds`.
-    pub fn bodies(&self, worlds: &[usize], ids: &[usize]) -> Outcome<Vec<BodyHandle>> {
+    pub fn bodies(&self, worlds: &[usize], Chosen { ids, .. }: &Chosen) -> Outcome<Vec<BodyHandle>> {
         let handles = self.simulation.world().bodies().map(|(handle, _)| handle).collect();
         find(handles, BodyHandle::id, "body", &ids.repeat(worlds.len()))
     }

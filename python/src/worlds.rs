@@ -13,9 +13,11 @@ use tumble::{JointAxis, Snapshot};
 use crate::calls::{Failure, Outcome, SIGNAL_INTERVAL, call, until_interrupted};
 use crate::device;
 use crate::picture::Look;
-use crate::subject::Subject;
+use crate::subject::{Chosen, Subject};
 
 type Indices<'py> = PyReadonlyArray1<'py, usize>;
+/// The ids of some bodies or joints, and those among them that were chosen by name.
+type Picks<'py> = (Indices<'py>, Indices<'py>);
 type Values<'py> = PyReadonlyArray1<'py, f64>;
 type Table<'py, T = f64> = PyResult<Bound<'py, PyArray1<T>>>;
 
@@ -37,6 +39,10 @@ fn run_options(keys: &Bound<'_, PyAny>) -> PyResult<RunOptions> {
 /// Once the GIL is released, another thread could write to the array itself.
 fn copy<T: Element + Copy>(array: &PyReadonlyArray1<'_, T>) -> PyResult<Vec<T>> {
     Ok(array.as_slice()?.to_vec())
+}
+
+fn chosen((ids, named): &Picks<'_>) -> PyResult<Chosen> {
+    Ok(Chosen { ids: copy(ids)?, named: copy(named)? })
 }
 
 fn joint_axis(name: Option<&str>) -> Outcome<Option<JointAxis>> {
@@ -139,11 +145,11 @@ impl Worlds {
         })
     }
 
-    fn read<'py>(&self, py: Python<'py>, what: &str, worlds: Indices<'py>, ids: Indices<'py>) -> Table<'py> {
-        let ids = copy(&ids)?;
+    fn read<'py>(&self, py: Python<'py>, what: &str, worlds: Indices<'py>, picks: Picks<'py>) -> Table<'py> {
+        let ids = chosen(&picks)?;
         self.table(py, &worlds, |subject, worlds| match what {
             "states" => subject.states(worlds, &ids),
-            "joint_states" => subject.joint_states(worlds, &ids),
+            "joint_states" => subject.joint_states(worlds, &ids.ids),
             "contact_forces" => subject.contact_forces(worlds, &ids),
             "masses" => subject.masses(worlds, &ids),
             "materials" => subject.coefficients(worlds, &ids),
@@ -156,16 +162,16 @@ impl Worlds {
         py: Python<'_>,
         what: &str,
         worlds: Indices<'_>,
-        ids: Indices<'_>,
+        picks: Picks<'_>,
         table: Values<'_>,
     ) -> PyResult<()> {
-        let (worlds, ids, table) = (copy(&worlds)?, copy(&ids)?, copy(&table)?);
+        let (worlds, ids, table) = (copy(&worlds)?, chosen(&picks)?, copy(&table)?);
         self.with(py, |subject| match what {
             "poses" => subject.set_poses(&worlds, &ids, &table),
             "velocities" => subject.set_velocities(&worlds, &ids, &table),
             "forces" => subject.apply_forces(&worlds, &ids, &table),
             "masses" => subject.set_masses(&worlds, &ids, &table),
-            "materials" => subject.set_coefficients(&worlds, &ids, &table),
+            "coefficients" => subject.set_coefficients(&worlds, &ids, &table),
             _ => Err(Failure::bad_input(format!("there is no table {what:?} to write"))),
         })
     }
@@ -199,9 +205,9 @@ impl Worlds {
         &self,
         py: Python<'py>,
         worlds: Indices<'py>,
-        ids: Indices<'py>,
+        picks: Picks<'py>,
     ) -> PyResult<(Vec<i64>, Vec<String>)> {
-        let (worlds, ids) = (copy(&worlds)?, copy(&ids)?);
+        let (worlds, ids) = (copy(&worlds)?, chosen(&picks)?);
         self.with(py, |subject| subject.occupants(&worlds, &ids))
     }
 

@@ -4,7 +4,7 @@ use tumble::glam::{DQuat, DVec3};
 use tumble::{Body, BodyHandle, BodyKind, JointAxis, Mass, Material, Motor, Result, World};
 
 use crate::calls::{Failure, Outcome};
-use crate::subject::{Lone, Subject};
+use crate::subject::{Chosen, Lone, Subject};
 
 fn vector_pairs(table: &[f64]) -> Vec<(DVec3, DVec3)> {
     table.as_chunks::<6>().0.iter().map(|row| (DVec3::from_slice(row), DVec3::from_slice(&row[3..]))).collect()
@@ -14,7 +14,7 @@ fn vector_pairs(table: &[f64]) -> Vec<(DVec3, DVec3)> {
 type Refusal = Option<&'static str>;
 
 impl Subject {
-    pub fn set_poses(&mut self, worlds: &[usize], bodies: &[usize], table: &[f64]) -> Outcome {
+    pub fn set_poses(&mut self, worlds: &[usize], bodies: &Chosen, table: &[f64]) -> Outcome {
         let pose = |row: &[f64; 7]| (DVec3::from_slice(row), DQuat::from_slice(&row[3..]));
         let poses: Vec<_> = table.as_chunks().0.iter().map(pose).collect();
         match self {
@@ -31,7 +31,7 @@ impl Subject {
         }
     }
 
-    pub fn set_velocities(&mut self, worlds: &[usize], bodies: &[usize], table: &[f64]) -> Outcome {
+    pub fn set_velocities(&mut self, worlds: &[usize], bodies: &Chosen, table: &[f64]) -> Outcome {
         let velocities = vector_pairs(table);
         match self {
             Self::Batch(batch) => Ok(batch.set_velocities(worlds, bodies, &velocities)?),
@@ -48,7 +48,7 @@ impl Subject {
         }
     }
 
-    pub fn apply_forces(&mut self, worlds: &[usize], bodies: &[usize], table: &[f64]) -> Outcome {
+    pub fn apply_forces(&mut self, worlds: &[usize], bodies: &Chosen, table: &[f64]) -> Outcome {
         let forces = vector_pairs(table);
         match self {
             Self::Batch(batch) => Ok(batch.apply_forces(worlds, bodies, &forces)?),
@@ -70,7 +70,7 @@ impl Subject {
         }
     }
 
-    pub fn set_masses(&mut self, worlds: &[usize], bodies: &[usize], masses: &[f64]) -> Outcome {
+    pub fn set_masses(&mut self, worlds: &[usize], bodies: &Chosen, masses: &[f64]) -> Outcome {
         match self {
             Self::Batch(batch) => Ok(batch.set_masses(worlds, bodies, masses)?),
             Self::Lone(lone) => lone.write(
@@ -86,23 +86,26 @@ impl Subject {
         }
     }
 
-    /// The materials keep their rules, ids and colours.
-    pub fn set_coefficients(&mut self, worlds: &[usize], bodies: &[usize], table: &[f64]) -> Outcome {
-        let changed = |(material, &[friction, restitution, rolling]): (Material, &[f64; 3])| {
-            material.with_friction(friction).with_restitution(restitution).with_rolling_resistance(rolling)
+    /// The materials keep their rules, ids and colours, and the coefficients that are not given.
+    pub fn set_coefficients(&mut self, worlds: &[usize], bodies: &Chosen, table: &[f64]) -> Outcome {
+        let changed = |mut material: Material, row: &[f64; 6]| {
+            let fields = [&mut material.friction, &mut material.restitution, &mut material.rolling_resistance];
+            for (column, field) in fields.into_iter().enumerate().filter(|(column, _)| row[3 + column] != 0.0) {
+                *field = row[column];
+            }
+            material
         };
-        let materials: Vec<_> =
-            self.materials(worlds, bodies)?.into_iter().zip(table.as_chunks().0).map(changed).collect();
+        let rows = table.as_chunks::<6>().0;
         match self {
-            Self::Batch(batch) => Ok(batch.set_materials(worlds, bodies, &materials)?),
+            Self::Batch(batch) => Ok(batch.change_materials(worlds, bodies, rows, changed)?),
             Self::Lone(lone) => lone.write(
                 lone.bodies(worlds, bodies)?,
-                &materials,
-                |body, material| {
-                    body.material = material;
+                rows,
+                |body, row| {
+                    body.material = changed(body.material, &row);
                     None
                 },
-                World::set_material,
+                |world, handle, row| world.set_material(handle, changed(world.body(handle)?.material, &row)),
             ),
         }
     }

@@ -1,5 +1,6 @@
 """Batches of scenes with measures, emitters, events, keyframes and joints that break."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -100,3 +101,62 @@ def test_worlds_with_different_bodies_are_exported_and_drawn(backend: tumble.Bac
     for world in range(2):
         alone = tumble.restore(worlds.snapshot(), backend=backend, world=world)
         assert_array_equal(worlds.picture(worlds=world, **look), alone.picture(**look))
+
+
+def test_reading_or_drawing_one_world_leaves_anothers_bits(scene: tumble.Scene, backend: tumble.Backend) -> None:
+    scene.event(time=9, body="cube", friction=0.1)
+
+    def pushed(meddle: Callable[[tumble.Worlds], object]) -> list[float]:
+        worlds = scene.build(2, backend=backend)
+        for first, second in np.random.default_rng(0).normal(0, 100, (6, 2, 3)):
+            worlds.apply_forces(first, worlds=1, bodies="ball")
+            meddle(worlds)
+            worlds.apply_forces(second, worlds=1, bodies="ball")
+            worlds.step()
+        return list(worlds.states(worlds=1, bodies="ball").velocity)
+
+    undisturbed = pushed(lambda _: None)
+    assert pushed(lambda worlds: worlds.states(worlds=0)) == undisturbed
+    assert pushed(lambda worlds: worlds.picture(worlds=0, size=(32, 32))) == undisturbed
+
+
+def test_a_reset_keeps_only_the_coefficients_that_were_written(scene: tumble.Scene, backend: tumble.Backend) -> None:
+    scene.event(time=0.03, body="cube", restitution=0.9)
+    worlds = scene.build(2, backend=backend)
+    worlds.step(4)
+    worlds.set_materials(friction=0.1)
+    worlds.set_materials(restitution=0.9, worlds=1, bodies="cube")
+    assert worlds.materials(bodies="cube").restitution.tolist() == [0.9, 0.9]
+    worlds.reset()
+    cube = worlds.materials(bodies="cube")
+    assert (cube.friction.tolist(), cube.restitution.tolist()) == ([0.1, 0.1], [0, 0.9])
+
+
+@pytest.mark.parametrize(("steps", "occupant"), [(4, ""), (30, "grain")])
+def test_a_name_follows_a_removed_body_to_its_reset(
+    scene: tumble.Scene, backend: tumble.Backend, steps: int, occupant: str
+) -> None:
+    scene.joint(type="hinge", b="cube", anchor=[0, 0.5, 0], axis=[0, 1, 0])
+    scene.event(time=0.03, body="cube", remove=True)
+    place = {"min": [3, 1, 0], "max": [4, 2, 1]}
+    scene.emitter(name="grain", shape=tumble.sphere(0.1), mass=2, start=0.4, rate=60, count=1, **place)
+    worlds = scene.build(2, backend=backend)
+    worlds.step(steps)
+    assert worlds.occupants(worlds=0, bodies=1).name == occupant
+    assert worlds.occupants(worlds=0, bodies=["cube", 2]).id.tolist() == [-1, 2]
+    assert np.isnan(worlds.states(bodies="cube").position).all()
+
+    velocity, masses = worlds.states().velocity, worlds.masses()
+    worlds.set_velocities([9, 0, 0], bodies="cube")
+    worlds.set_masses([5, 6], bodies="cube")
+    worlds.set_materials(friction=0.1, bodies="cube")
+    worlds.set_materials(restitution=0.2, bodies="cube")
+    worlds.set_motors(velocity=2)
+    worlds.set_motors(max_force=30)
+    assert_array_equal(worlds.states().velocity, velocity)
+    assert_array_equal(worlds.masses(), masses)
+
+    worlds.reset()
+    cube, motor = worlds.materials(worlds=1, bodies="cube"), worlds.motors(worlds=1, joints=0)
+    assert worlds.masses(bodies="cube").tolist() == [5, 6]
+    assert (cube.friction, cube.restitution, motor.velocity, motor.max_force) == (0.1, 0.2, 2, 30)

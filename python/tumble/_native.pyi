@@ -6,6 +6,7 @@
 | `joint_states`   | coordinate, speed, offset 3, angles 3, force 3, torque 3, broken                 |
 | `contact_forces` | force 3                                                                          |
 | `materials`      | friction, restitution, rolling resistance                                        |
+| `coefficients`   | those of `materials`, and for each 1 if it is to be written                      |
 | `poses`          | position 3, rotation 4                                                           |
 | `velocities`     | velocity 3, angular velocity 3                                                   |
 | `forces`         | force 3, torque 3                                                                |
@@ -33,6 +34,7 @@ __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
 _Indices: TypeAlias = NDArray[np.uintp]
+_Picks: TypeAlias = tuple[_Indices, _Indices]  # The ids, and those among them that were chosen by name.
 _Table: TypeAlias = NDArray[np.float64]
 
 def encode_png(size: Sequence[int], pixels: bytes) -> bytes: ...
@@ -73,20 +75,20 @@ class Worlds:
         self,
         what: Literal["states", "joint_states", "contact_forces", "masses", "materials"],
         worlds: _Indices,
-        ids: _Indices,
+        picks: _Picks,
     ) -> _Table: ...
     def write(
         self,
-        what: Literal["poses", "velocities", "forces", "masses", "materials"],
+        what: Literal["poses", "velocities", "forces", "masses", "coefficients"],
         worlds: _Indices,
-        ids: _Indices,
+        picks: _Picks,
         table: _Table,
     ) -> None: ...
     def motors(self, worlds: _Indices, ids: _Indices, axis: str | None) -> _Table: ...
     def set_motors(self, worlds: _Indices, ids: _Indices, axis: str | None, table: _Table) -> None: ...
     def poses(self, worlds: _Indices) -> NDArray[np.float32]: ...
     def copy_pose_buffer(self) -> NDArray[np.uint8]: ...
-    def occupants(self, worlds: _Indices, ids: _Indices) -> tuple[list[int], list[str]]: ...
+    def occupants(self, worlds: _Indices, picks: _Picks) -> tuple[list[int], list[str]]: ...
     def flow(self, worlds: _Indices) -> NDArray[np.int64]: ...
     def breaks(self, worlds: _Indices) -> NDArray[np.int64]: ...
     def contacts(self, worlds: _Indices) -> _Table: ...

@@ -20,6 +20,8 @@ class Selection(NamedTuple):
     ids: NDArray[np.uintp]
     shape: tuple[int, ...]
     """What it adds to an array's shape: one axis, or none for a single id."""
+    named: NDArray[np.uintp]
+    """The ids that were chosen by name."""
 
 
 class Roster:
@@ -30,7 +32,7 @@ class Roster:
         self.ids = read_only(np.array(ids, dtype=np.int64))
         self.names = tuple(names)
         self._no_name = "choose by id" + (", or find an emitter's with `occupants`" if things == "bodies" else "")
-        self._all = Selection(self.ids.astype(np.uintp), self.ids.shape)
+        self._all = Selection(self.ids.astype(np.uintp), self.ids.shape, np.zeros(0, np.uintp))
 
     @classmethod
     def of(cls, things: str, entries: list[tuple[int, str]]) -> "Roster":
@@ -40,7 +42,15 @@ class Roster:
         if selector is None or selector is Ellipsis:
             return self._all
         ids = self._ids_of(selector)
-        return Selection(ids.astype(np.uintp).ravel(), ids.shape)
+        return Selection(ids.astype(np.uintp).ravel(), ids.shape, np.array(self._named_in(selector), np.uintp))
+
+    def _named_in(self, selector: Any) -> list[int]:
+        """The ids that the names in a valid selector choose."""
+        if isinstance(selector, str):
+            return self._ids_by_name[selector]
+        if isinstance(selector, list | tuple | np.ndarray) and self._has_names(selector):
+            return [found for item in selector for found in self._named_in(item)]
+        return []
 
     def _ids_of(self, selector: Any) -> NDArray[np.int64]:
         if isinstance(selector, slice):

@@ -28,6 +28,7 @@ class _Choice:
 
     def __init__(self, worlds: Selection, things: Selection) -> None:
         self.ids = worlds.ids, things.ids
+        self.picks = worlds.ids, (things.ids, things.named)
         self.shape = worlds.shape + things.shape
 
     def rows(self, table: Floats, width: int) -> Floats:
@@ -115,7 +116,8 @@ class Worlds:
         """The ids along an array's body axis. They are 0, 1, 2, ... unless a lone world has removed bodies.
 
         In a batch they number slots. The scene's bodies have the first, and emitters add more. A slot in which a
-        world has no body reads as NaN, and `occupants` says what is in each.
+        world has no body reads as NaN, and `occupants` says what is in each. An id chooses whatever is in its slot,
+        and a name only the body that began there.
         """
         return self._roster("bodies").ids
 
@@ -167,8 +169,9 @@ class Worlds:
     def reset(self, worlds: Selector = None) -> None:
         """Puts these worlds back to their first poses and velocities, with no contact, force or failure.
 
-        The worlds of a batch keep their masses, materials and motors. Their clocks go back too, and all is undone that
-        events, emitters, regions and breaks have done. A lone world is built again, and keeps nothing.
+        The worlds of a batch keep the masses, coefficients and motors that were written, even while their bodies were
+        gone. Their clocks go back too, and all is undone that events, emitters, regions and breaks have done. A lone
+        world is built again, and keeps nothing.
         """
         chosen = self._worlds.select(worlds).ids
         if self._start_again is None:
@@ -183,7 +186,7 @@ class Worlds:
     def states(self, *, worlds: Selector = None, bodies: Selector = None) -> States:
         """The bodies' poses, velocities, loads and sleep."""
         choice = self._bodies(worlds, bodies)
-        return States._of(choice.rows(self._native.read("states", *choice.ids), 15))
+        return States._of(choice.rows(self._native.read("states", *choice.picks), 15))
 
     def poses(self, *, worlds: Selector = None) -> NDArray[np.float32]:
         """Every body's position and rotation, as seven float32: x, y, z and x, y, z, w. It is the quickest read."""
@@ -194,23 +197,23 @@ class Worlds:
     def joint_states(self, *, worlds: Selector = None, joints: Selector = None) -> JointStates:
         """The joints' coordinates, speeds and loads."""
         choice = self._joints(worlds, joints)
-        return JointStates._of(choice.rows(self._native.read("joint_states", *choice.ids), 15))
+        return JointStates._of(choice.rows(self._native.read("joint_states", *choice.picks), 15))
 
     def contact_forces(self, *, worlds: Selector = None, bodies: Selector = None) -> Floats:
         """The net contact force on bodies of any kind over the last step, N."""
         choice = self._bodies(worlds, bodies)
-        return choice.rows(self._native.read("contact_forces", *choice.ids), 3)
+        return choice.rows(self._native.read("contact_forces", *choice.picks), 3)
 
     def materials(self, *, worlds: Selector = None, bodies: Selector = None) -> Materials:
         """The bodies' coefficients, as last set."""
         choice = self._bodies(worlds, bodies)
-        rows = choice.rows(self._native.read("materials", *choice.ids), 3)
+        rows = choice.rows(self._native.read("materials", *choice.picks), 3)
         return Materials(rows[..., 0], rows[..., 1], rows[..., 2])
 
     def masses(self, *, worlds: Selector = None, bodies: Selector = None) -> Floats:
         """The bodies' masses, kg. One that is not dynamic has 0."""
         choice = self._bodies(worlds, bodies)
-        return choice.rows(self._native.read("masses", *choice.ids), 1)[..., 0]
+        return choice.rows(self._native.read("masses", *choice.picks), 1)[..., 0]
 
     def motors(self, *, axis: Axis | None = None, worlds: Selector = None, joints: Selector = None) -> Motors:
         """The joints' motors, as last set. A general joint needs an `axis`."""
@@ -224,7 +227,7 @@ class Worlds:
         So `occupants().name == "grain"` is a mask of an emitter's bodies, for any array that `states` gives.
         """
         choice = self._bodies(worlds, bodies)
-        ids, names = self._native.occupants(*choice.ids)
+        ids, names = self._native.occupants(*choice.picks)
         arrays = np.array(ids, np.int64).reshape(choice.shape), np.array(names, np.str_).reshape(choice.shape)
         return Occupants(read_only(arrays[0]), read_only(arrays[1]))
 
@@ -286,7 +289,7 @@ class Worlds:
         """A table to write into. It holds these columns of the present state if a value is left out."""
         if all(value is not None for value in values):
             return choice.zeros(columns.stop - columns.start)
-        return choice.rows(self._native.read("states", *choice.ids), 15)[..., columns].copy()
+        return choice.rows(self._native.read("states", *choice.picks), 15)[..., columns].copy()
 
     def set_poses(
         self,
@@ -300,7 +303,7 @@ class Worlds:
         choice = self._bodies(worlds, bodies)
         table = self._states_unless(choice, np.s_[0:7], position, rotation)
         table = _fill(table, position=(np.s_[:3], position), rotation=(np.s_[3:], rotation))
-        self._native.write("poses", *choice.ids, table)
+        self._native.write("poses", *choice.picks, table)
 
     def set_velocities(
         self,
@@ -314,7 +317,7 @@ class Worlds:
         choice = self._bodies(worlds, bodies)
         table = self._states_unless(choice, np.s_[7:13], velocity, angular_velocity)
         table = _fill(table, velocity=(np.s_[:3], velocity), angular_velocity=(np.s_[3:], angular_velocity))
-        self._native.write("velocities", *choice.ids, table)
+        self._native.write("velocities", *choice.picks, table)
 
     def apply_forces(
         self,
@@ -327,12 +330,12 @@ class Worlds:
         """Pushes dynamic bodies at their centres of mass, N and N·m, throughout the next step only. Calls add up."""
         choice = self._bodies(worlds, bodies)
         table = _fill(choice.zeros(6), force=(np.s_[:3], force), torque=(np.s_[3:], torque))
-        self._native.write("forces", *choice.ids, table)
+        self._native.write("forces", *choice.picks, table)
 
     def set_masses(self, mass: ArrayLike, *, worlds: Selector = None, bodies: Selector = None) -> None:
         """Sets dynamic bodies' masses, kg. Their inertia follows, unless the scene gives it."""
         choice = self._bodies(worlds, bodies)
-        self._native.write("masses", *choice.ids, _fill(choice.zeros(1), mass=(0, mass)))
+        self._native.write("masses", *choice.picks, _fill(choice.zeros(1), mass=(0, mass)))
 
     def set_materials(
         self,
@@ -345,13 +348,12 @@ class Worlds:
     ) -> None:
         """Sets these coefficients, and keeps the others."""
         choice = self._bodies(worlds, bodies)
+        table = choice.zeros(6)
+        table[..., 3:] = [value is not None for value in (friction, restitution, rolling_resistance)]
         table = _fill(
-            choice.rows(self._native.read("materials", *choice.ids), 3).copy(),
-            friction=(0, friction),
-            restitution=(1, restitution),
-            rolling_resistance=(2, rolling_resistance),
+            table, friction=(0, friction), restitution=(1, restitution), rolling_resistance=(2, rolling_resistance)
         )
-        self._native.write("materials", *choice.ids, table)
+        self._native.write("coefficients", *choice.picks, table)
 
     def set_motors(
         self,

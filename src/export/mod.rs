@@ -180,7 +180,7 @@ impl Exports {
         let frames =
             (0..).zip(states.iter().zip(&joints)).zip(&mut self.unseen).map(|((world, (states, joints)), unseen)| {
                 let frame =
-                    Frame::new(batch.describer(world), (states, joints), |body| batch.own_body(world, body), unseen)?;
+                    Frame::new(batch.record_of(world), (states, joints), |body| batch.own_body(world, body), unseen)?;
                 Ok(Frame { world: Some(world), step, time, pressures: pressures.next().unwrap_or_default(), ..frame })
             });
         let frames = frames.collect::<Result<Vec<_>>>()?;

@@ -30,9 +30,9 @@ pub enum BatchCommand {
     SetVariants(Vec<Variant>),
     /// Replaces all that steps change, in every world. The plan is that of any step. No step may be unconfirmed.
     Load(Vec<WorldState>, StepPlan),
-    /// These two are for worlds that may diverge, and have an entry for each. The plans share their `dt` and `number`.
+    /// A plan for each of the worlds, which may diverge. The plans share their `dt` and `number`.
     Step(Vec<StepPlan>),
-    /// Gives the worlds more slots. The edits cover all of those, and a `Load` must follow.
+    /// Gives worlds that may diverge more slots. Each world's edits cover all its slots, and a `Load` must follow.
     Widen(Copies, Vec<Edits>),
 }
 

@@ -50,7 +50,7 @@ impl Grid {
         }
         let first = worlds.first().ok_or_else(|| Error::invalid("worlds", "are none: choose at least one to draw"))?;
         let contents: Vec<Body> =
-            batch.describer(*first).bodies().map(|(_, body)| body.clone()).chain(batch.markers()).collect();
+            batch.record_of(*first).bodies().map(|(_, body)| body.clone()).chain(batch.markers()).collect();
         let footprint = footprint_of(&contents, batch);
         Ok(Self { worlds, contents, spacing: footprint.spacing(), footprint, is_spacing_given: false })
     }
@@ -103,7 +103,7 @@ impl Grid {
         // The first world comes last, since it is the latest one's scenery that counts.
         for (&world, states) in self.worlds.iter().zip(states).rev() {
             if failures.binary_search_by_key(&(world as usize), |failure| failure.world).is_err() {
-                action.take_in(batch.describer(world), &states)?;
+                action.take_in(batch.record_of(world), &states)?;
                 action.condense();
             }
         }

@@ -55,7 +55,7 @@ impl JointLines {
         }
         (self.made_for, self.made_for_grid) = (None, Some((cells.clone(), display)));
         let in_cell = |&cell: &Cell| {
-            lines_of(batch.describer(cell.world), display).into_iter().map(move |line| line.in_cell(cell))
+            lines_of(batch.record_of(cell.world), display).into_iter().map(move |line| line.in_cell(cell))
         };
         self.lines.replace(cells.list.iter().flat_map(in_cell).collect());
     }

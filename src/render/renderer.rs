@@ -204,7 +204,7 @@ impl Renderer {
                 let Cells { slots_each, list, .. } = Cells::of(batch, grid, &self.gpu)?;
                 let worlds: HashMap<_, _> =
                     list.iter().map(|cell| (cell.first_slot / slots_each, cell.world)).collect();
-                let body_in = |slot| batch.describer(*worlds.get(&(slot / slots_each))?).handle_at(slot % slots_each);
+                let body_in = |slot| batch.record_of(*worlds.get(&(slot / slots_each))?).handle_at(slot % slots_each);
                 Layers::of(&texels, body_in, &view.camera, size)
             }
         })

@@ -14,15 +14,16 @@ pub(crate) enum Subject<'a> {
 }
 
 impl Subject<'_> {
-    /// Has the device finish all that is queued, so that the pose buffers show it.
+    /// Has the device finish all that is queued for what it shows, so that the pose buffers show it.
     pub async fn wait(&mut self) -> Result<()> {
         match self {
             Self::World(world) => {
                 world.flush()?;
                 world.wait_async().await
             }
-            Self::Grid(batch, _) => {
-                batch.flush_async().await?;
+            Self::Grid(batch, grid) => {
+                grid.check_fits(batch)?;
+                batch.flush_only(&grid.worlds).await?;
                 batch.wait_async().await
             }
         }
@@ -78,7 +79,7 @@ impl Cells {
     pub fn bodies<'a>(&self, batch: &'a Batch) -> Vec<(u32, u64, Cow<'a, Body>)> {
         let (mut bodies, mut has_plane) = (Vec::new(), false);
         for cell in &self.list {
-            for (handle, body) in batch.describer(cell.world).bodies() {
+            for (handle, body) in batch.record_of(cell.world).bodies() {
                 if !is_plane(body) || !std::mem::replace(&mut has_plane, true) {
                     let own = batch.own_body(cell.world, handle).unwrap_or(Cow::Borrowed(body));
                     bodies.push((cell.first_slot + handle.slot(), handle.id(), own));

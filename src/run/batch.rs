@@ -31,7 +31,7 @@ impl Run {
         mut go_on: impl FnMut(u64) -> bool,
     ) -> Result<(Summary, Option<Draft>)> {
         let mut warning = None;
-        warn_of_tuning(batch.describer(0), &mut warning);
+        warn_of_tuning(batch.record_of(0), &mut warning);
         exports.prepare_batch(batch)?;
         batch.warm_up()?;
         let mut watch = self.until_settled.then(|| RestWatch::new(batch.common()));
@@ -66,7 +66,7 @@ impl Run {
         series.take_from_batch(batch)?;
         let states = block_on(batch.states_by_world(&batch.worlds_in(..)?))?;
         let overview = Overview::of_batch(&self.name, batch, &states, clock.ms_per_step(done));
-        warn_of_tuning(batch.describer(0), &mut warning);
+        warn_of_tuning(batch.record_of(0), &mut warning);
         warn_of_late_bodies(batch.waiting(..)?.into_iter().fold(0, u64::saturating_add));
         let path = self.snapshot.as_ref();
         let snapshot = path.map(|path| output::draft_of(path, &batch.snapshot()?.to_bytes())).transpose()?;

@@ -72,9 +72,9 @@ impl Overview {
 
     /// `states` are those of every world. The settings in effect are those of the first.
     pub(super) fn of_batch(scene: &str, batch: &Batch, states: &[Vec<BodyState>], ms_per_step: f64) -> Self {
-        let awake = (0..).zip(states).map(|(world, own)| awake_among(batch.describer(world), own)).sum();
+        let awake = (0..).zip(states).map(|(world, own)| awake_among(batch.record_of(world), own)).sum();
         let overview =
-            Self::with(scene, batch.common(), batch.describer(0).tuning(), &states.concat(), awake, ms_per_step);
+            Self::with(scene, batch.common(), batch.record_of(0).tuning(), &states.concat(), awake, ms_per_step);
         Self { worlds: Some(batch.world_count()), ..overview }
     }
 

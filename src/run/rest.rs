@@ -51,7 +51,7 @@ impl RestWatch {
         }
         let mut at_rest = true;
         for (world, states) in (0..).zip(block_on(batch.states_by_world(&batch.worlds_in(..)?))?) {
-            at_rest &= are_at_rest(batch.describer(world), &states)?;
+            at_rest &= are_at_rest(batch.record_of(world), &states)?;
         }
         Ok(self.confirms(at_rest))
     }

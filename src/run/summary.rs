@@ -146,7 +146,7 @@ impl Summary {
         let broken = breaks.flat_map(|(world, own)| own.into_iter().map(move |it| BrokenJoint::of(&it, Some(world))));
         let mut broken: Vec<BrokenJoint> = broken.collect();
         broken.sort_by_key(|joint| joint.step);
-        let worlds = || (0..).map(|world| batch.describer(world)).zip(states).take(states.len());
+        let worlds = || (0..).map(|world| batch.record_of(world)).zip(states).take(states.len());
         let is_leaving = |point, velocity| batch.is_bound_for_a_region(point, velocity);
         let energy = worlds().map(|(world, own)| world.energy(own)).fold(Energy::default(), |sum, own| Energy {
             kinetic: sum.kinetic + own.kinetic,
@@ -173,7 +173,7 @@ impl Summary {
 fn mean_static_forces(batch: &mut Batch) -> Result<Vec<StaticForce>> {
     let (forces, mut sums) = (batch.contact_forces(.., ..)?, BTreeMap::new());
     for (world, forces) in (0..).zip(forces.chunks(batch.slot_count().max(1))) {
-        let (own, handles) = (batch.describer(world), supports(batch.describer(world)));
+        let (own, handles) = (batch.record_of(world), supports(batch.record_of(world)));
         let forces = handles.iter().map(|handle| forces[handle.slot() as usize]).collect();
         for entry in static_forces(own, handles, forces)? {
             sums.entry(entry.id).and_modify(|sum: &mut StaticForce| sum.force += entry.force).or_insert(entry);

@@ -17,6 +17,7 @@ pub struct Schedule {
     text: String,
     /// In order of time, and then in the scene's.
     events: Vec<Event>,
+    /// How many of them a lone world has behind it. A batch counts for each of its worlds.
     done: usize,
 }
 
@@ -59,7 +60,7 @@ impl Schedule {
         }
     }
 
-    /// For a world that has so many events behind it, as are the methods below that take `done`.
+    /// For a world that has `done` events behind it.
     pub fn attach_after(&self, done: usize, snapshot: &mut Snapshot) {
         if !self.events.is_empty() {
             let bytes = postcard::to_extend(&(&self.text, done), vec![ATTACHMENT_VERSION]);
@@ -71,11 +72,12 @@ impl Schedule {
         self.has_more_after(self.done)
     }
 
+    /// Whether any lies ahead of a world that has `done` events behind it.
     pub fn has_more_after(&self, done: usize) -> bool {
         done < self.events.len()
     }
 
-    /// The next event, if it is due before the world's next step.
+    /// The event after the first `done`, if it is due before the world's next step.
     pub fn due_after(&self, done: usize, world: &World) -> Option<&Event> {
         self.events.get(done).filter(|next| next.time <= world.time() + SLACK * world.settings().dt)
     }

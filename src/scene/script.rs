@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::flow::{Round, Running, Tally};
 use super::framing::marker;
-use super::measure::BatchMeter;
+use super::measure::{BatchMeter, take_kept};
 use super::schedule::Schedule;
 use super::{Column, Sample, Scene};
 use crate::gpu::block_on;
@@ -20,26 +20,30 @@ struct SceneScript {
     schedule: Schedule,
     running: Running,
     meter: BatchMeter,
-    /// What a reset gives the two below.
-    first: (usize, Tally),
-    /// These two are by world. The first is how many events each has behind it.
+    /// By world, how many events it has behind it.
     done: Vec<usize>,
+    /// By world, what its emitters and regions have done.
     tallies: Vec<Tally>,
+    /// How many events a world has behind it when it has just been reset.
+    done_at_reset: usize,
+    /// The tally of a world that has just been reset.
+    tally_at_reset: Tally,
     /// The indices of the events that have found no body in some world.
     warned: BTreeSet<usize>,
 }
 
 impl SceneScript {
     fn new(schedule: Schedule, running: Running, meter: BatchMeter, worlds: usize) -> Self {
-        let (first, tallies) = ((0, running.first_tally()), vec![running.first_tally(); worlds]);
-        Self { schedule, running, meter, first, done: vec![0; worlds], tallies, warned: BTreeSet::new() }
+        let tally_at_reset = running.first_tally();
+        let (done, tallies) = (vec![0; worlds], vec![tally_at_reset.clone(); worlds]);
+        Self { schedule, running, meter, done, tallies, done_at_reset: 0, tally_at_reset, warned: BTreeSet::new() }
     }
 
     async fn act_on_events(&mut self, batch: &mut Batch) -> Result<()> {
         let mut worlds = batch.worlds_in(..)?;
         loop {
             let mut waiting = Vec::new();
-            for world in worlds {
+            for &world in &worlds {
                 let Some(own) = batch.running(world) else { continue };
                 while let Some(event) = self.schedule.due_after(self.done[world as usize], own) {
                     let handles = event.covered(own);
@@ -52,6 +56,11 @@ impl SceneScript {
             }
             if waiting.is_empty() {
                 return Ok(());
+            }
+            for world in worlds.into_iter().filter(|world| waiting.binary_search_by_key(world, |it| it.0).is_err()) {
+                if self.round_in(world, batch).is_none() {
+                    batch.finish_edits(world);
+                }
             }
             batch.failures_async().await?;
             for ((world, handles), states) in waiting.iter().zip(batch.states_in(&waiting).await?) {
@@ -73,11 +82,19 @@ impl SceneScript {
         Ok(())
     }
 
+    /// What the emitters and regions must do in this world before its next step, if anything.
+    fn round_in(&self, world: u32, batch: &mut Batch) -> Option<Round> {
+        self.running.round(&self.tallies[world as usize], batch.running(world)?)
+    }
+
     async fn remove_and_emit(&mut self, batch: &mut Batch) -> Result<()> {
         // Worlds have other zones only while other emitters owe them bodies, so one query mostly serves them all.
         let mut queries: Vec<(Vec<Zone>, Vec<u32>, Vec<Round>)> = Vec::new();
-        for (world, tally) in (0..).zip(&self.tallies) {
-            let Some(round) = batch.running(world).and_then(|own| self.running.round(tally, own)) else { continue };
+        for world in 0..self.tallies.len() as u32 {
+            let Some(round) = self.round_in(world, batch) else {
+                batch.finish_edits(world);
+                continue;
+            };
             let index = queries.iter().position(|(zones, ..)| *zones == round.zones).unwrap_or_else(|| {
                 queries.push((round.zones.clone(), Vec::new(), Vec::new()));
                 queries.len() - 1
@@ -115,7 +132,8 @@ impl Script for SceneScript {
 
     fn reset(&mut self, worlds: &[u32]) {
         for &world in worlds {
-            (self.done[world as usize], self.tallies[world as usize]) = self.first.clone();
+            self.done[world as usize] = self.done_at_reset;
+            self.tallies[world as usize] = self.tally_at_reset.clone();
         }
         self.meter.reset(worlds);
     }
@@ -126,8 +144,8 @@ impl Script for SceneScript {
 
     /// The batch's own attachments are those of a world that has just been reset.
     fn attach_to(&mut self, snapshot: &mut Snapshot, batch: &mut Batch) -> Result<()> {
-        self.schedule.attach_after(self.first.0, snapshot);
-        self.running.attach(&self.first.1, snapshot);
+        self.schedule.attach_after(self.done_at_reset, snapshot);
+        self.running.attach(&self.tally_at_reset, snapshot);
         for ((own, &done), tally) in snapshot.own_worlds_mut().zip(&self.done).zip(&self.tallies) {
             self.schedule.attach_after(done, own);
             self.running.attach(tally, own);
@@ -181,9 +199,7 @@ impl Batch {
     pub fn take_samples(&mut self) -> Result<Vec<Vec<Sample>>> {
         let taken = self.with_meter(|meter, batch| {
             let outcome = meter.take_in(batch);
-            let samples = meter.kept.as_mut().map(std::mem::take).unwrap_or_default();
-            // Samples from before a failure are still good, and the next call reports the failure.
-            if samples.is_empty() { outcome.map(|()| samples) } else { Ok(samples) }
+            take_kept(&mut meter.kept, outcome)
         });
         taken.unwrap_or(Ok(Vec::new()))
     }
@@ -210,7 +226,7 @@ impl Batch {
             script.schedule.has_more_after(script.done[world]) || script.running.is_emitting(&script.tallies[world])
         };
         (0..self.world_count() as u32).filter(|&world| !self.is_stopped(world)).any(|world| {
-            self.describer(world).has_trajectory_ahead()
+            self.record_of(world).has_trajectory_ahead()
                 || self.scene_script().is_some_and(|it| is_scripted(it, world as usize))
         })
     }
@@ -260,7 +276,8 @@ impl Batch {
     pub(crate) fn resume_script(&mut self, snapshot: &Snapshot, worlds: &[&Snapshot]) -> Result<()> {
         let (running, schedule) = (Running::resume(snapshot)?, Schedule::resume(snapshot)?);
         let mut script = SceneScript::new(schedule, running, BatchMeter::resume(snapshot, worlds, self)?, 0);
-        script.first = (Schedule::done_in(snapshot)?, script.running.tally_in(snapshot)?);
+        script.done_at_reset = Schedule::done_in(snapshot)?;
+        script.tally_at_reset = script.running.tally_in(snapshot)?;
         for own in worlds {
             script.done.push(Schedule::done_in(own)?);
             script.tallies.push(script.running.tally_in(own)?);

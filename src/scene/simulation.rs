@@ -1,7 +1,7 @@
 //! A world together with its scene's emitters and regions.
 
 use super::flow::{Running, Tally};
-use super::measure::Meter;
+use super::measure::{Meter, take_kept};
 use super::schedule::Schedule;
 use super::{Column, Sample, Scene};
 use crate::gpu::block_on;
@@ -102,9 +102,7 @@ impl Simulation {
     /// take them.
     pub fn take_samples(&mut self) -> Result<Vec<Sample>> {
         let outcome = self.meter.take_in(&mut self.world);
-        let samples = self.meter.kept.as_mut().map(std::mem::take).unwrap_or_default();
-        // Samples from before a failure are still good, and the next call reports the failure.
-        if samples.is_empty() { outcome.map(|()| samples) } else { Ok(samples) }
+        take_kept(&mut self.meter.kept, outcome)
     }
 
     /// The last step's sample, if there is one. It waits for the device.

@@ -7,8 +7,8 @@ use super::{Column, Measure, Sample};
 use crate::{Batch, Body, Readback, Readings, Result, Snapshot};
 
 pub struct BatchMeter {
-    /// That of a world which has just been reset.
-    first: Meter,
+    /// The meter of a world which has just been reset.
+    at_reset: Meter,
     /// By world, as of the readings that have been taken in.
     records: Vec<Record>,
     pending: VecDeque<Pending>,
@@ -49,14 +49,14 @@ impl BatchMeter {
     }
 
     fn start(record: Record, batch: &mut Batch) -> Result<Self> {
-        let first = Meter::of(record, batch.common())?;
-        batch.add_gauges(&first.gauges())?;
-        let records = vec![first.record.clone(); if first.columns.is_empty() { 0 } else { batch.world_count() }];
-        Ok(Self { first, records, pending: VecDeque::new(), kept: None })
+        let at_reset = Meter::of(record, batch.common())?;
+        batch.add_gauges(&at_reset.gauges())?;
+        let records = vec![at_reset.record.clone(); if at_reset.columns.is_empty() { 0 } else { batch.world_count() }];
+        Ok(Self { at_reset, records, pending: VecDeque::new(), kept: None })
     }
 
     pub fn columns(&self) -> &[Column] {
-        &self.first.columns
+        &self.at_reset.columns
     }
 
     /// Asks for the readings of the step that has just been queued.
@@ -64,13 +64,17 @@ impl BatchMeter {
         if self.records.is_empty() {
             return Ok(());
         }
-        let (all, bodies) = (batch.worlds_in(..)?, self.first.bodies.concat());
-        let worlds = all.iter().map(|&world| batch.describer(world)).map(|own| {
+        let (all, bodies) = (batch.worlds_in(..)?, self.at_reset.bodies.concat());
+        let worlds = all.iter().map(|&world| batch.record_of(world)).map(|own| {
             let lost = (0..bodies.len()).rev().filter(|&index| !own.contains(bodies[index]));
-            (Moment::of(own, &self.first.bodies), lost.collect())
+            (Moment::of(own, &self.at_reset.bodies), lost.collect())
         });
         let (worlds, time) = (worlds.collect(), batch.common().time());
-        self.pending.push_back(Pending::Step { readback: batch.ask_gauges(&all, &self.first.gauges())?, time, worlds });
+        self.pending.push_back(Pending::Step {
+            readback: batch.ask_gauges(&all, &self.at_reset.gauges())?,
+            time,
+            worlds,
+        });
         self.take_in(batch)
     }
 
@@ -85,7 +89,7 @@ impl BatchMeter {
         while let Some(oldest) = self.pending.front_mut() {
             match oldest {
                 Pending::Reset(worlds) => {
-                    worlds.iter().for_each(|&world| self.records[world as usize] = self.first.record.clone());
+                    worlds.iter().for_each(|&world| self.records[world as usize] = self.at_reset.record.clone());
                 }
                 Pending::Step { readback, time, worlds } => {
                     let Some(readings) = batch.try_take(readback)? else { break };
@@ -117,7 +121,7 @@ impl BatchMeter {
     pub fn attach_to(&mut self, snapshot: &mut Snapshot, batch: &mut Batch) -> Result<()> {
         if !self.records.is_empty() {
             self.take_in(batch)?;
-            self.first.record.attach_to(snapshot);
+            self.at_reset.record.attach_to(snapshot);
             self.records.iter().zip(snapshot.own_worlds_mut()).for_each(|(record, own)| record.attach_to(own));
         }
         Ok(())

@@ -232,3 +232,10 @@ pub struct Sample {
     /// What each value counts for in a mean over steps: the region's mass for a velocity, and otherwise 1.
     pub weights: Vec<f64>,
 }
+
+/// Empties a meter's kept samples. `outcome` is that of taking in its readings. Samples from before a failure are still
+/// good, so the failure is reported only once there are none.
+pub(super) fn take_kept<T>(kept: &mut Option<Vec<T>>, outcome: Result<()>) -> Result<Vec<T>> {
+    let samples = kept.as_mut().map(std::mem::take).unwrap_or_default();
+    if samples.is_empty() { outcome.map(|()| samples) } else { Ok(samples) }
+}

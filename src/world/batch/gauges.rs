@@ -48,13 +48,13 @@ impl Batch {
 
     /// As [`read_gauges`](Self::read_gauges), without blocking the thread.
     pub async fn read_gauges_async(&mut self, worlds: impl Into<Selection>, gauges: &[Gauge]) -> Result<Vec<Readings>> {
-        self.flush_async().await?;
-        self.ask_gauges(&self.worlds_in(worlds)?, gauges)?.wait_async(&mut self.world).await
+        let worlds = self.flushed(worlds).await?;
+        self.ask_gauges(&worlds, gauges)?.wait_async(&mut self.world).await
     }
 
-    /// As [`read_gauges`](Self::read_gauges), without waiting.
+    /// As [`read_gauges`](Self::read_gauges), without waiting. It must follow a step or a flush of these worlds.
     pub(crate) fn ask_gauges(&mut self, worlds: &[u32], gauges: &[Gauge]) -> Result<Readback<Vec<Readings>>> {
-        self.flush()?;
+        self.send_queued(worlds)?;
         let (own, places) = self.world.gauge_query(gauges)?;
         let (sums_each, centres_each) = (own.sums.iter().map(ExactSizeIterator::len).sum::<usize>(), own.centres.len());
         let radii = if own.regions.is_empty() { Arc::default() } else { self.ball_radii() };
@@ -82,7 +82,7 @@ impl Batch {
 
     /// The indices among the loads, and among the pressures, of those that have nothing left to measure in this world.
     fn lost_gauges(&self, world: u32, gauges: &[Gauge]) -> [Vec<usize>; 2] {
-        let own = self.describer(world);
+        let own = self.record_of(world);
         let has_mesh = |body: BodyHandle| match (own.fixed_mesh(body), self.world.fixed_mesh(body)) {
             (Ok(now), Ok(first)) => Arc::ptr_eq(&now.0, &first.0),
             _ => false,

@@ -3,6 +3,7 @@
 //! It owns a [`World`], whose registry describes one copy and whose backend holds them all. So the host's work in a step
 //! does not depend on how many there are, unless the worlds [may diverge](members).
 
+mod checks;
 mod gauges;
 mod members;
 mod outset;
@@ -24,6 +25,7 @@ pub use read::WorldFailure;
 pub(super) use replies::BatchLog;
 pub(super) use saved::Past;
 pub use selection::Selection;
+use selection::Slots;
 
 use super::{Awaited, Snapshot, World, WorldBuilder};
 use crate::gpu::block_on;
@@ -32,7 +34,7 @@ use crate::model::command::{Command, Edits};
 use crate::model::limits::{MAX_JOINTS, MAX_WORLDS};
 use crate::model::state::BodyProperties;
 use crate::model::variant::Variant;
-use crate::model::{Body, Error, Joint, JointHandle, Result};
+use crate::model::{Body, BodyHandle, Error, Joint, JointHandle, Result};
 
 /// Copies of one scene that are stepped together, and never meet. Each world gives the very bits that it would give
 /// alone, whatever the others do. `docs/batches.md` is its manual.
@@ -68,7 +70,7 @@ pub struct Batch {
     variants: Vec<Variant>,
     has_warned_of_substeps: bool,
     /// If the worlds may diverge, the record that each begins with. They then keep what is written to them themselves.
-    first: Option<Box<World>>,
+    first_record: Option<Box<World>>,
     /// If they begin in the middle of a run.
     outset: Option<Outset>,
     /// See [`slot_count`](Self::slot_count).
@@ -176,7 +178,7 @@ impl Batch {
             own_joints: BTreeMap::new(),
             variants: vec![Variant::default(); worlds],
             has_warned_of_substeps: false,
-            first: None,
+            first_record: None,
             outset,
             slot_count,
             script: None,
@@ -237,7 +239,8 @@ impl Batch {
         self.world.poll()
     }
 
-    /// As [`World::flush`]. Only what is written to worlds with clocks of their own waits for this, a step or a read.
+    /// As [`World::flush`]. Only what is written to worlds with clocks of their own waits for this, a step or a
+    /// read of that world.
     pub fn flush(&mut self) -> Result<()> {
         block_on(self.flush_async())
     }
@@ -296,8 +299,19 @@ impl Batch {
         selection.into().among("worlds", self.copies.worlds)
     }
 
-    fn bodies_in(&self, selection: impl Into<Selection>) -> Result<Vec<u32>> {
-        selection.into().among("bodies", self.slot_count)
+    fn bodies_in(&self, selection: impl Into<Selection>) -> Result<Slots> {
+        selection.into().slots_among(self.slot_count)
+    }
+
+    /// The body that one of the chosen slots stands for in this world, if it is there.
+    fn occupant(&self, world: u32, slot: u32, chosen: &Slots) -> Option<BodyHandle> {
+        let body = self.record_of(world).handle_at(slot)?;
+        (self.is_of_scene(body) || !chosen.pinned.contains(&(slot as usize))).then_some(body)
+    }
+
+    /// Whether the worlds began with this body, so that a reset brings it back.
+    fn is_of_scene(&self, body: BodyHandle) -> bool {
+        body.id < self.world.registry.next_id
     }
 
     fn joints_in(&self, selection: impl Into<Selection>) -> Result<Vec<u32>> {

@@ -15,8 +15,9 @@ use crate::world::pool::COOLING_STEPS;
 /// What the descriptions do not tell of that moment. Its fields are a section of a snapshot.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Outset {
-    /// These two are what a world's clock shows after a reset.
+    /// A world's own step count after a reset.
     pub steps: u64,
+    /// A world's own time after a reset, s.
     pub time: f64,
     /// The slot and the pose of each body with a trajectory. Its description must keep the pose that the trajectory is
     /// reckoned from.

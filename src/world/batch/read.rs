@@ -55,8 +55,8 @@ impl Batch {
 
     /// As [`poses`](Self::poses), without blocking the thread.
     pub async fn poses_async(&mut self, worlds: impl Into<Selection>) -> Result<Vec<[f32; 7]>> {
-        self.flush_async().await?;
-        let (worlds, each, used) = (self.worlds_in(worlds)?, self.copies.bodies, self.slot_count);
+        let worlds = self.flushed(worlds).await?;
+        let (each, used) = (self.copies.bodies, self.slot_count);
         let runs = worlds.chunk_by(|a, b| a + 1 == *b && used == each);
         let runs = runs.map(|run| run[0] * each..run[run.len() - 1] * each + used);
         self.read(Query::Poses(runs.collect()), |reply| if let Reply::Poses(all) = reply { Some(all) } else { None })
@@ -80,8 +80,7 @@ impl Batch {
         joints: impl Into<Selection>,
     ) -> Result<Vec<JointState>> {
         let handles: Vec<_> = self.joints_in(joints)?.into_iter().map(|joint| self.joints[joint as usize]).collect();
-        self.flush_async().await?;
-        let (worlds, copies) = (self.worlds_in(worlds)?, self.copies);
+        let (worlds, copies) = (self.flushed(worlds).await?, self.copies);
         let firsts = |world: u32| [world * copies.joints, world * copies.bodies];
         if !copies.may_diverge {
             let asked = handles.iter().map(|&joint| self.world.asked_joint(joint, [0, 0])).collect::<Result<_>>()?;
@@ -90,12 +89,12 @@ impl Batch {
         }
         let chosen = || worlds.iter().flat_map(|&world| handles.iter().map(move |&joint| (world, joint)));
         let asked = chosen()
-            .filter_map(|(world, joint)| self.describer(world).asked_joint(joint, firsts(world)).ok())
+            .filter_map(|(world, joint)| self.record_of(world).asked_joint(joint, firsts(world)).ok())
             .collect();
         let mut states =
             self.world.read_joint_states_in(asked, vec![[0, 0]])?.wait_async(&mut self.world).await?.into_iter();
         let state = |(world, joint)| {
-            let own = self.describer(world).registry.joint_entry(joint).ok();
+            let own = self.record_of(world).registry.joint_entry(joint).ok();
             // The device forgets at a reset which joints were broken at the outset.
             let state =
                 own.and_then(|own| states.next().map(|it| JointState { broken: it.broken || !own.is_whole(), ..it }));
@@ -131,8 +130,7 @@ impl Batch {
 
     /// As [`contacts`](Self::contacts), without blocking the thread.
     pub async fn contacts_async(&mut self, worlds: impl Into<Selection>) -> Result<Vec<Vec<Contact>>> {
-        self.flush_async().await?;
-        let (worlds, copies) = (self.worlds_in(worlds)?, self.copies);
+        let (worlds, copies) = (self.flushed(worlds).await?, self.copies);
         let mut reports =
             self.read(Query::Contacts, |reply| if let Reply::Contacts(all) = reply { Some(all) } else { None }).await?;
         let world_of = |report: &ContactReport| copies.locate(report.bodies[0]).0;
@@ -140,7 +138,7 @@ impl Batch {
         reports.sort_unstable_by_key(|report| (world_of(report), report.key));
         let own = |report: &ContactReport| {
             let bodies = report.bodies.map(|body| copies.locate(body).1);
-            contact(&ContactReport { bodies, ..*report }, &self.describer(world_of(report)).registry)
+            contact(&ContactReport { bodies, ..*report }, &self.record_of(world_of(report)).registry)
         };
         let first_of = |world: u32| reports.partition_point(|report| world_of(report) < world);
         Ok(worlds
@@ -164,12 +162,12 @@ impl Batch {
         }
         let each = rays.len() / worlds.len().max(1);
         let rays: Vec<Ray> = (0..).zip(rays).map(|(index, ray)| Ray { world: worlds[index / each], ..*ray }).collect();
-        self.flush_async().await?;
+        self.flush_only(&worlds).await?;
         let mut hits = self.world.cast_rays(&rays)?.wait_async(&mut self.world).await?;
         let failed: Vec<usize> = self.failures_async().await?.iter().map(|failure| failure.world).collect();
         for (hit, ray) in hits.iter_mut().zip(&rays) {
             hit.take_if(|_| failed.binary_search(&(ray.world as usize)).is_ok());
-            hit.iter_mut().for_each(|hit| hit.body = self.describer(ray.world).registry.last_in(hit.body.slot));
+            hit.iter_mut().for_each(|hit| hit.body = self.record_of(ray.world).registry.last_in(hit.body.slot));
         }
         Ok(hits)
     }
@@ -193,7 +191,7 @@ impl Batch {
         let outset = self.outset.as_ref().map_or(0, |outset| outset.steps);
         let breaks = worlds.into_iter().map(|world| {
             let first_step = self.members().get(world as usize).map_or(0, |member| member.first_step);
-            let own = self.describer(world).broken_joints().iter();
+            let own = self.record_of(world).broken_joints().iter();
             let dated = |step: u64| if step <= outset { step } else { step.saturating_add(first_step) };
             own.map(|it| JointBreak { step: dated(it.step), ..it.clone() }).collect()
         });
@@ -220,7 +218,7 @@ impl Batch {
         let now = self.world.clock.steps;
         let failure = |Stoppage { body, is_crowded, step }| {
             let (world, slot) = self.copies.locate(body);
-            let registry = &self.describer(world).registry;
+            let registry = &self.record_of(world).registry;
             let (body, handle) = (format!("{} of world {world}", registry.describe(slot)), registry.last_in(slot));
             let step = now - u64::from((now as u32).wrapping_sub(step));
             let error = if is_crowded {
@@ -233,6 +231,12 @@ impl Batch {
         Ok(stoppages.into_iter().map(failure).collect())
     }
 
+    /// The chosen worlds, once their edits have been sent.
+    pub(super) async fn flushed(&mut self, worlds: impl Into<Selection>) -> Result<Vec<u32>> {
+        let worlds = self.worlds_in(worlds)?;
+        self.flush_only(&worlds).await.map(|()| worlds)
+    }
+
     /// What is in each of these slots of each of these worlds, once the backend has heard of it; and the slots in the whole
     /// batch of those that have a body.
     async fn places(
@@ -240,14 +244,13 @@ impl Batch {
         worlds: impl Into<Selection>,
         slots: impl Into<Selection>,
     ) -> Result<(Vec<Place>, Vec<u32>)> {
-        self.flush_async().await?;
-        let (worlds, slots) = (self.worlds_in(worlds)?, self.bodies_in(slots)?);
+        let (worlds, slots) = (self.flushed(worlds).await?, self.bodies_in(slots)?);
         let (mut places, mut filled) = (Vec::new(), Vec::new());
         for world in worlds {
-            let registry = &self.describer(world).registry;
-            for &slot in &slots {
-                let handle = registry.last_in(slot);
-                let body = registry.entry(handle).ok().map(|entry| (handle, entry.properties.centre));
+            let registry = &self.record_of(world).registry;
+            for &slot in &slots.indices {
+                let handle = self.occupant(world, slot, &slots);
+                let body = handle.and_then(|body| Some((body, registry.entry(body).ok()?.properties.centre)));
                 filled.extend(body.map(|_| world * self.copies.bodies + slot));
                 places.push(Place { slot, body });
             }

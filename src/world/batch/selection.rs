@@ -1,5 +1,6 @@
 //! The one way of choosing worlds, bodies and joints.
 
+use std::collections::BTreeSet;
 use std::ops::{Range, RangeFull};
 
 use crate::model::{Error, Result};
@@ -7,7 +8,17 @@ use crate::model::{Error, Result};
 /// Some of a [`Batch`](crate::Batch)'s worlds, or of each world's bodies or joints, by index and in order. It is made from
 /// `..` for all, an index, a range, or an array, slice or vector of indices.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Selection(Kind);
+pub struct Selection {
+    kind: Kind,
+    pinned: BTreeSet<usize>,
+}
+
+/// A checked selection of bodies.
+pub(super) struct Slots {
+    pub indices: Vec<u32>,
+    /// See [`Selection::pinning`].
+    pub pinned: BTreeSet<usize>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Kind {
@@ -17,13 +28,30 @@ enum Kind {
 }
 
 impl Selection {
+    /// Makes these slots stand for the bodies that they began with. In a world where an emitter's body has since taken
+    /// one, reads and writes treat it as having no body. Otherwise they reach whatever is in the slot.
+    #[must_use]
+    pub fn pinning(mut self, slots: impl IntoIterator<Item = usize>) -> Self {
+        self.pinned.extend(slots);
+        self
+    }
+
+    fn of(kind: Kind) -> Self {
+        Self { kind, pinned: BTreeSet::new() }
+    }
+
+    /// As [`among`](Self::among), for bodies.
+    pub(super) fn slots_among(self, count: u32) -> Result<Slots> {
+        Ok(Slots { indices: Self::of(self.kind).among("bodies", count)?, pinned: self.pinned })
+    }
+
     /// Its indices, of which none may be `count` or more.
     pub(super) fn among(self, field: &'static str, count: u32) -> Result<Vec<u32>> {
         let checked = |index: usize| {
             let problem = || format!("include {index}, and there are {count}: count them from 0");
             u32::try_from(index).ok().filter(|&index| index < count).ok_or_else(|| Error::invalid(field, problem()))
         };
-        match self.0 {
+        match self.kind {
             Kind::All => Ok((0..count).collect()),
             Kind::Range(range) => range.map(checked).collect(),
             Kind::Listed(indices) => indices.into_iter().map(checked).collect(),
@@ -33,13 +61,13 @@ impl Selection {
 
 impl From<RangeFull> for Selection {
     fn from(_: RangeFull) -> Self {
-        Self(Kind::All)
+        Self::of(Kind::All)
     }
 }
 
 impl From<Range<usize>> for Selection {
     fn from(range: Range<usize>) -> Self {
-        Self(Kind::Range(range))
+        Self::of(Kind::Range(range))
     }
 }
 
@@ -51,7 +79,7 @@ impl From<usize> for Selection {
 
 impl From<Vec<usize>> for Selection {
     fn from(indices: Vec<usize>) -> Self {
-        Self(Kind::Listed(indices))
+        Self::of(Kind::Listed(indices))
     }
 }
 

@@ -8,14 +8,14 @@ use crate::model::{Body, BodyHandle, BodyState, Mass, Result};
 use crate::world::World;
 
 impl Batch {
-    /// The world that has this one's clock, handles and joints.
-    pub(crate) fn describer(&self, world: u32) -> &World {
+    /// The host's record of this world: its clock, bodies and joints. Worlds that cannot diverge share one.
+    pub(crate) fn record_of(&self, world: u32) -> &World {
         self.members().get(world as usize).map_or(&self.world, |member| &member.world)
     }
 
     /// With the mass and the material that it has in this world.
     pub(crate) fn own_body(&self, world: u32, handle: BodyHandle) -> Result<Cow<'_, Body>> {
-        let (body, at) = (self.describer(world).body(handle)?, [world, handle.slot]);
+        let (body, at) = (self.record_of(world).body(handle)?, [world, handle.slot]);
         let mass = self.own_masses.get(&at).map_or(body.mass, |&mass| Mass::Total(mass));
         Ok(match self.own_bodies.get(&at) {
             Some(own) => Cow::Owned(Body { mass, material: own.material, ..body.clone() }),
@@ -64,7 +64,7 @@ impl Batch {
         }
         let states = self.joint_states(indices(worlds), ..)?;
         let present = worlds.iter().zip(states.chunks(self.copies.joints as usize)).map(|(&world, own)| {
-            own.iter().filter(|state| self.describer(world).joint(state.handle).is_ok()).copied().collect()
+            own.iter().filter(|state| self.record_of(world).joint(state.handle).is_ok()).copied().collect()
         });
         Ok(present.collect())
     }

@@ -2,17 +2,16 @@
 
 use glam::{DQuat, DVec3};
 
-use super::members::Write;
+use super::checks::Write;
 use super::{Batch, Selection};
 use crate::model::batch::BatchCommand;
 use crate::model::command::{AttachedCollider, BodyEdit, Command, Edits, JointEdit, Pushes};
 use crate::model::joint::JointProperties;
 use crate::model::joint::state::PlannedJoint;
-use crate::model::limits::{MAX_FORCE, MAX_MASS, MAX_POSITION, MAX_SPEED, MIN_MASS};
 use crate::model::state::{BodyProperties, Position, flag};
 use crate::model::surface::Surface;
 use crate::model::variant::{Variant, Variants};
-use crate::model::{Body, BodyKind, Error, Joint, JointAxis, Mass, Material, Motor, Result, Shape, check};
+use crate::model::{Body, Error, Joint, JointAxis, Mass, Material, Motor, Result, Shape, check};
 use crate::world::Awaited;
 use crate::world::registry::{Entry, Prepared};
 
@@ -20,8 +19,10 @@ use crate::world::registry::{Entry, Prepared};
 type EditsByWorld = Vec<(u32, Edits)>;
 
 /// Each of these takes one value for each chosen body or joint of each chosen world, world after world. It does what the
-/// like-named call of a lone [`World`](crate::World) does for each. If any value is refused, nothing is changed. A
-/// value for a slot with no body is passed over, so that what was read can be written back.
+/// like-named call of a lone [`World`](crate::World) does for each. If any value is refused, nothing is changed.
+///
+/// A mass, a material or a motor for a body or a joint of the scene that has gone is kept for the next reset. Any other
+/// value for a slot with no body is passed over, and so is a mass of NaN. So what was read can be written back.
 impl Batch {
     /// Teleports bodies to these positions and rotations, keeping their velocities.
     pub fn set_poses(
@@ -31,10 +32,10 @@ impl Batch {
         poses: &[(DVec3, DQuat)],
     ) -> Result<()> {
         if self.copies.may_diverge {
-            return self.write_to_members(worlds, bodies, poses, Write::Pose);
+            return self.write_to_members(worlds, bodies, poses, |&value, _| Write::Pose(value));
         }
         let edits = self.for_bodies(worlds, bodies, poses, |at, &(position, rotation), edits| {
-            check::vector("position", position, MAX_POSITION)?;
+            Write::Pose((position, rotation)).check(&self.entry(at[1]).body)?;
             let pose = Some((Position::new(position), check::rotation(rotation)?));
             edits.bodies.push(BodyEdit { pose, ..self.edit_of(at, flag::CHANGED | flag::PLACED) });
             Ok(())
@@ -50,14 +51,10 @@ impl Batch {
         velocities: &[(DVec3, DVec3)],
     ) -> Result<()> {
         if self.copies.may_diverge {
-            return self.write_to_members(worlds, bodies, velocities, Write::Velocities);
+            return self.write_to_members(worlds, bodies, velocities, |&value, _| Write::Velocities(value));
         }
         let edits = self.for_bodies(worlds, bodies, velocities, |at, &(linear, angular), edits| {
-            check::vector("velocity", linear, MAX_SPEED)?;
-            check::vector("angular_velocity", angular, MAX_SPEED)?;
-            if self.spawned_properties(at[1]).kind == BodyKind::Static && [linear, angular] != [DVec3::ZERO; 2] {
-                return Err(Error::invalid("velocity", "is for a static body: make it zero, or the body kinematic"));
-            }
+            Write::Velocities((linear, angular)).check(&self.entry(at[1]).body)?;
             edits.bodies.push(BodyEdit {
                 velocity: Some(linear),
                 angular_velocity: Some(angular),
@@ -77,13 +74,11 @@ impl Batch {
         forces: &[(DVec3, DVec3)],
     ) -> Result<()> {
         if self.copies.may_diverge {
-            return self.write_to_members(worlds, bodies, forces, Write::Forces);
+            return self.write_to_members(worlds, bodies, forces, |&value, _| Write::Forces(value));
         }
         let edits = self.for_bodies(worlds, bodies, forces, |at, &(total, moment), edits| {
-            check::vector("force", total, MAX_FORCE)?;
-            check::vector("torque", moment, MAX_FORCE)?;
+            Write::Forces((total, moment)).check(&self.entry(at[1]).body)?;
             if [total, moment] != [DVec3::ZERO; 2] {
-                self.require_dynamic("force", at[1])?;
                 edits
                     .bodies
                     .push(BodyEdit { force: Pushes { total, moment, ..Pushes::default() }, ..self.edit_of(at, 0) });
@@ -101,12 +96,11 @@ impl Batch {
         masses: &[f64],
     ) -> Result<()> {
         if self.copies.may_diverge {
-            return self.write_to_members(worlds, bodies, masses, Write::Mass);
+            return self.write_to_members(worlds, bodies, masses, |&value, _| Write::Mass(value));
         }
         let mut changed = Vec::new();
         let edits = self.for_bodies(worlds, bodies, masses, |at, &mass, edits| {
-            check::range("mass", mass, MIN_MASS, MAX_MASS)?;
-            self.require_dynamic("mass", at[1])?;
+            Write::Mass(mass).check(&self.entry(at[1]).body)?;
             let BodyProperties { material, first_joint_end, .. } = self.properties(at);
             let weighed = Prepared::new(Body { mass: Mass::Total(mass), ..self.entry(at[1]).body.clone() })?;
             let own = BodyProperties { material, first_joint_end, ..weighed.properties };
@@ -132,13 +126,28 @@ impl Batch {
         bodies: impl Into<Selection>,
         materials: &[Material],
     ) -> Result<()> {
+        self.change_materials(worlds, bodies, materials, |_, &material| material)
+    }
+
+    /// As [`set_materials`](Self::set_materials), with the material that `change` makes of each body's own and its value.
+    ///
+    /// Use it to set only some fields. `change` is also applied to the material that a reset will bring back, so what an
+    /// event has done to the other fields does not outlast that reset.
+    pub fn change_materials<T>(
+        &mut self,
+        worlds: impl Into<Selection>,
+        bodies: impl Into<Selection>,
+        values: &[T],
+        change: impl Fn(Material, &T) -> Material,
+    ) -> Result<()> {
         if self.copies.may_diverge {
-            return self.write_to_members(worlds, bodies, materials, Write::Material);
+            return self.write_to_members(worlds, bodies, values, |value, own| Write::Material(change(own, value)));
         }
         let (mut changed, mut needed) = (Vec::new(), Vec::new());
-        let edits = self.for_bodies(worlds, bodies, materials, |at, &material, edits| {
-            material.validate()?;
+        let edits = self.for_bodies(worlds, bodies, values, |at, value, edits| {
             let before = self.properties(at);
+            let material = change(before.material, value);
+            material.validate()?;
             let own = BodyProperties { material, ..before };
             let surface = self.surface_with(at[1], material);
             needed.push((at[0], Variant::needed_by(&material, surface.is_some(), self.world.registry.uses)));
@@ -204,8 +213,7 @@ impl Batch {
             return self.drive_members(&worlds, &joints, motors, change);
         }
         let mut edits = for_each(&worlds, &joints, ["joints", "joint"], motors, |at @ [world, slot], motor, edits| {
-            let given = self.world.joint(self.joints[slot as usize])?;
-            let before = self.own_joints.get(&at).unwrap_or(given);
+            let before = self.own_joint(world, slot)?;
             let joint = change(before.clone(), motor);
             joint.validate()?;
             // A motor that is as it was wakes nothing.
@@ -235,7 +243,7 @@ impl Batch {
         values: &[T],
         edit: impl FnMut([u32; 2], &T, &mut Edits) -> Result<()>,
     ) -> Result<EditsByWorld> {
-        for_each(&self.worlds_in(worlds)?, &self.bodies_in(bodies)?, ["bodies", "body"], values, edit)
+        for_each(&self.worlds_in(worlds)?, &self.bodies_in(bodies)?.indices, ["bodies", "body"], values, edit)
     }
 
     fn send(&mut self, mut edits: EditsByWorld) -> Result<()> {
@@ -263,13 +271,6 @@ impl Batch {
 
     pub(super) fn properties(&self, at: [u32; 2]) -> BodyProperties {
         *self.own_bodies.get(&at).unwrap_or_else(|| self.spawned_properties(at[1]))
-    }
-
-    fn require_dynamic(&self, field: &'static str, body: u32) -> Result<()> {
-        if self.spawned_properties(body).is_dynamic() {
-            return Ok(());
-        }
-        Err(Error::invalid(field, "is for a body that is not dynamic: leave that body out"))
     }
 
     /// That of the body's colliders which have no material of their own.

@@ -2,6 +2,7 @@
 
 mod parts;
 mod twins;
+mod writes;
 
 use parts::*;
 use tumble::scene::{Scene, Simulation};

@@ -16,8 +16,6 @@ mod write;
 
 use std::collections::{BTreeMap, VecDeque};
 
-pub(super) use write::Write;
-
 use super::Batch;
 use crate::backend::Engine;
 use crate::model::batch::{BatchCommand, Copies, WorldState};
@@ -41,7 +39,8 @@ pub struct Member {
     pub generation: u64,
 }
 
-/// By index, what has been written to the scene's own bodies and joints. It outlasts a reset.
+/// By index, what has been written to the scene's own bodies and joints. It outlasts a reset, and has nothing that
+/// an event has changed.
 #[derive(Default)]
 struct Written {
     masses: BTreeMap<u32, f64>,
@@ -93,17 +92,17 @@ impl Batch {
     pub(super) fn enrol_members(&mut self, room: usize) {
         let mut first = self.world.member_record(self.world.registry.clone());
         first.registry.room = room;
-        self.first = Some(Box::new(first));
+        self.first_record = Some(Box::new(first));
         let members: Vec<Member> = (0..self.copies.worlds).map(|world| self.new_member(world)).collect();
         self.log_mut().members = members;
     }
 
-    fn first(&self) -> &World {
-        self.first.as_deref().expect("a batch with members keeps their first record")
+    fn first_record(&self) -> &World {
+        self.first_record.as_deref().expect("a batch with members keeps their first record")
     }
 
     fn new_member(&self, index: u32) -> Member {
-        let mut world = self.first().member_record(self.first().registry.clone());
+        let mut world = self.first_record().member_record(self.first_record().registry.clone());
         world.watch = if index == 0 { Watch::default() } else { world.watch };
         if let Some(outset) = &self.outset {
             (world.clock.steps, world.clock.time) = (outset.steps, outset.time);
@@ -164,6 +163,22 @@ impl Batch {
         self.send_edits(births)
     }
 
+    /// Sends the edits of these worlds, which are about to be read. Edits that are sent apart round otherwise than those
+    /// that are merged, so the other worlds keep theirs queued. Only a script makes a world need more slots.
+    pub(crate) async fn flush_only(&mut self, worlds: &[u32]) -> Result<()> {
+        let [bodies, colliders] = self.extents();
+        if bodies > self.slot_count.min(self.copies.bodies) || colliders > self.copies.colliders {
+            return self.flush_async().await;
+        }
+        self.send_queued(worlds)
+    }
+
+    /// Likewise, for worlds that have all the slots that they need.
+    pub(super) fn send_queued(&mut self, worlds: &[u32]) -> Result<()> {
+        let edits = if self.copies.may_diverge { self.take_edits(worlds.iter().copied()) } else { Vec::new() };
+        self.send_edits(edits)
+    }
+
     fn take_edits(&mut self, worlds: impl Iterator<Item = u32>) -> Vec<(u32, Edits)> {
         let members = self.members_mut();
         worlds.filter_map(|world| Some((world, members[world as usize].world.registry.take_edits()?))).collect()
@@ -192,7 +207,7 @@ impl Batch {
     /// Gives every member the slots that any needs, and its whole registry and this state in them. No step may be
     /// unconfirmed.
     fn widen(&mut self, mut states: Vec<WorldState>) -> Result<()> {
-        let (needed, room) = (self.extents(), self.first().registry.room as u32);
+        let (needed, room) = (self.extents(), self.first_record().registry.room as u32);
         let wider = |now: u32, needed: u32| match needed > now {
             true => (2 * now).max(LEAST_WIDENED_SLOTS).min(room).max(needed),
             false => now,

@@ -38,10 +38,10 @@ impl Batch {
     pub(in crate::world) fn load_members(&mut self, worlds: &[(&SavedWorld, &Snapshot)], past: Past) -> Result<()> {
         // It may have allowed for an emitter's bodies.
         (self.world.clock, self.world.demand, self.world.stats.step) = (past.clock, past.demand, past.clock.steps);
-        self.first.iter_mut().for_each(|first| first.demand = past.demand);
+        self.first_record.iter_mut().for_each(|first| first.demand = past.demand);
         let mut states = Vec::new();
         for (index, &(saved, own)) in (0..).zip(worlds) {
-            let mut world = self.first().member_record(Registry::new(self.first().registry.room));
+            let mut world = self.first_record().member_record(Registry::new(self.first_record().registry.room));
             world.load_record(own)?;
             let mut state = WorldState { dynamics: own.paced_dynamics(), stoppage: saved.state.stoppage };
             follow_dt(&mut world, &mut state.dynamics);

@@ -26,12 +26,12 @@ impl Batch {
 
     /// As [`World::read_states_of`], for these bodies of each of these worlds. It waits for the device.
     pub(crate) async fn states_in(&mut self, asked: &[(u32, Vec<BodyHandle>)]) -> Result<Vec<Vec<BodyState>>> {
-        self.flush_only(asked.iter().map(|&(world, _)| world)).await?;
+        self.flush_only(&asked.iter().map(|&(world, _)| world).collect::<Vec<_>>()).await?;
         let each = self.copies.bodies;
         let slots = asked.iter().flat_map(|(world, bodies)| bodies.iter().map(move |body| world * each + body.slot));
         let mut motions = self.motions(slots.collect()).await?.into_iter();
         let states = asked.iter().map(|(world, bodies)| {
-            let registry = &self.describer(*world).registry;
+            let registry = &self.record_of(*world).registry;
             let own = bodies.iter().zip(&mut motions);
             own.map(|(&body, motion)| Ok(state_of(body, registry.entry(body)?.properties.centre, &motion))).collect()
         });
@@ -44,7 +44,7 @@ impl Batch {
         worlds: &[u32],
         zones: Vec<Zone>,
     ) -> Result<Vec<Vec<(BodyHandle, DVec3, DQuat)>>> {
-        self.flush_only(worlds.iter().copied()).await?;
+        self.flush_only(worlds).await?;
         let sightings = self
             .read(Query::Zones(zones), |reply| if let Reply::Sightings(all) = reply { Some(all) } else { None })
             .await?;
@@ -55,17 +55,12 @@ impl Batch {
                 found[place].push((slot, centre, rotation));
             }
         }
-        worlds.iter().zip(found).map(|(&world, own)| self.describer(world).sighted_bodies(own)).collect()
+        worlds.iter().zip(found).map(|(&world, own)| self.record_of(world).sighted_bodies(own)).collect()
     }
 
-    /// A read sends a lone world's edits, and those that are queued afterwards are not merged with them. So only the worlds
-    /// that are read send theirs.
-    async fn flush_only(&mut self, worlds: impl Iterator<Item = u32>) -> Result<()> {
-        let [bodies, colliders] = self.extents();
-        if bodies > self.copies.bodies || colliders > self.copies.colliders {
-            return self.flush_async().await;
-        }
-        let edits = self.take_edits(worlds);
-        self.send_edits(edits)
+    /// For a world that the script will neither read nor edit again before this step. A read of others may widen the batch,
+    /// which sends every world's edits. This queues the last of this world's, so that they still go together, as alone.
+    pub(crate) fn finish_edits(&mut self, world: u32) {
+        self.members_mut()[world as usize].world.registry.retire_broken_joints();
     }
 }
