@@ -262,15 +262,16 @@ fn a_lesson_fits_a_small_screen_and_gives_way_to_a_file() {
 }
 
 #[test]
-fn a_batch_is_shown_as_a_grid_that_stands_still() {
+fn a_saved_batch_goes_on_in_the_window() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("three.tumble");
     let mut batch = Scene::from_toml(BALL).unwrap().batch(World::builder().backend(Backend::Cpu), 3).unwrap();
     batch.snapshot().unwrap().save(&path).unwrap();
 
     let mut viewer = Viewer::start(&format!("{} --backend cpu --size 900x500", path.display()), "1400x800", "1");
-    let shown = Scene::from_toml(&String::from_utf8(viewer.save("s", "three-edited-1.toml")).unwrap()).unwrap();
-    assert_eq!((shown.bodies.len(), shown.settings.dt), (1 + 3, 0.0));
+    let first = viewer.save("p", "three-1.png");
+    viewer.xdotool(&format!("key{}", " period".repeat(12)));
+    assert!(viewer.save("p", "three-1.png") != first);
 }
 
 #[test]
