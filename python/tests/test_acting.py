@@ -159,4 +159,4 @@ def test_a_name_follows_a_removed_body_to_its_reset(
     worlds.reset()
     cube, motor = worlds.materials(worlds=1, bodies="cube"), worlds.motors(worlds=1, joints=0)
     assert worlds.masses(bodies="cube").tolist() == [5, 6]
-    assert (cube.friction, cube.restitution, motor.velocity, motor.max_force) == (0.1, 0.2, 2, 30)
+    assert_array_equal([cube.friction, cube.restitution, motor.velocity, motor.max_force], [0.1, 0.2, 2, 30])
