@@ -113,9 +113,12 @@ async fn run_cases(gpu: &Gpu, all: &[Case], mut progress: impl FnMut(usize, usiz
 /// Passes if the backends agree, and each of the stages named had something to compare.
 async fn compare(gpu: &Gpu, scene: fn() -> Result<Scene>, needed: &[&str]) -> Result<Finding> {
     let scene = scene()?;
-    scene.start(World::builder().gpu(gpu.clone()))?.warm_up_async(|_, _| ()).await?;
+    // The scenes are hard on purpose, so their warnings say nothing of the device.
+    let mut builder = World::builder().gpu(gpu.clone());
+    builder.is_quiet = true;
+    scene.start(builder.clone())?.warm_up_async(|_, _| ()).await?;
     let snapshot = scene.start(World::builder().backend(Backend::Cpu))?.snapshot()?;
-    let report = compare::run_async(gpu, &snapshot, scene.steps, |_| true).await?;
+    let report = compare::run_with(builder, &snapshot, scene.steps, |_| true).await?;
     if !report.agrees() {
         return Ok(Finding { passed: false, detail: report.conclusion() });
     }

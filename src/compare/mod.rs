@@ -58,14 +58,15 @@ pub async fn run_async(
     run_with(World::builder().gpu(gpu.clone()), snapshot, steps, progress).await
 }
 
-async fn run_with(
+pub(crate) async fn run_with(
     builder: WorldBuilder,
     snapshot: &Snapshot,
     steps: u64,
     mut progress: impl FnMut(u64) -> bool,
 ) -> Result<Report> {
-    let mut gpu = Run::resume(snapshot, builder)?;
-    let mut cpu = Run::resume(snapshot, World::builder().backend(Backend::Cpu))?;
+    let mut on_cpu = World::builder().backend(Backend::Cpu);
+    on_cpu.is_quiet = builder.is_quiet;
+    let (mut gpu, mut cpu) = (Run::resume(snapshot, builder)?, Run::resume(snapshot, on_cpu)?);
     let (mut prober, mut tally, mut report) = (Prober::default(), Tally::default(), Report::empty());
     let (longest_wait, mut last_probe) = (steps.div_ceil(FEWEST_PROBES), 0);
     while report.steps < steps && progress(report.steps) {

@@ -39,6 +39,8 @@ pub struct WorldBuilder {
     backend: Backend,
     gpu: Option<Gpu>,
     pub(crate) options: QueueOptions,
+    /// Keeps the solver's warnings out of the log.
+    pub(crate) is_quiet: bool,
 }
 
 impl WorldBuilder {
@@ -102,7 +104,7 @@ impl WorldBuilder {
             events: EventLog::default(),
             gauges: Default::default(),
             stats: Stats::default(),
-            watch: Watch::default(),
+            watch: Watch::new(self.is_quiet),
             batch_log: None,
             failure: None,
         })

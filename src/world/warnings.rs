@@ -15,9 +15,15 @@ pub struct Watch {
     /// In base steps.
     sunk_for: f64,
     has_warned_of_velocity: bool,
+    /// Whether the solver's warnings are only kept, and not logged.
+    is_quiet: bool,
 }
 
 impl Watch {
+    pub fn new(is_quiet: bool) -> Self {
+        Self { is_quiet, ..Self::default() }
+    }
+
     /// For a world of a batch whose first world gives that warning for all.
     pub fn without_velocity_warning() -> Self {
         Self { has_warned_of_velocity: true, ..Self::default() }
@@ -32,7 +38,9 @@ impl Watch {
                 let (registry, slot) = locate(slot);
                 let warning =
                     Warning { kind, body: registry.last_in(slot), step, description: registry.describe(slot) };
-                log::warn!("{warning}");
+                if !self.is_quiet {
+                    log::warn!("{warning}");
+                }
                 self.warnings.push(warning);
             }
         }

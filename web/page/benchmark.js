@@ -61,8 +61,7 @@ function start(engine) {
       element("verdict").textContent = passed ? conclusion : conclusion + advice;
       element("verdict").classList.toggle("failed", !passed);
       element("results").hidden = false;
-      // The check's scenes are hard on purpose, so their warnings say nothing of the device.
-      addToReport({ check: "```\n" + report + "\n```", warnings: "" });
+      addToReport({ check: "```\n" + report + "\n```" });
     },
     timed(results) {
       showTimings(results);

@@ -76,6 +76,8 @@ def test_the_benchmark_checks_and_times_the_device(visit):
     assert page.locator("#plot").evaluate("plot => plot.naturalWidth") > 0
     assert all(part in report for part in ["Chrome/", "swiftshader", "ok      compare joints", "| walls |"]), report
 
+    assert "Warning: body" not in report
+
     page.click("#copy-report")
     expect(page.locator("#benchmark-status")).to_contain_text("copied")
     assert page.evaluate("navigator.clipboard.readText()") == report
