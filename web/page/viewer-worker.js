@@ -39,14 +39,21 @@ function rest(time) {
   }).finally(() => clearTimeout(timer));
 }
 
+/** Up to the next press or release. A slider would miss a tap that began and ended within one frame. */
+function takeEvents() {
+  const button = state.events.findIndex((event) => event.type === "button");
+  return state.events.splice(0, button < 0 ? Infinity : button + 1);
+}
+
 async function run({ engine, canvas, keys, size, isTouched }) {
   await init({ module_or_path: engine });
   const viewer = await Canvas.open(canvas, JSON.stringify({ keys, size, isTouched }));
   let lastFrame = null;
   for (;;) {
     await new Promise((resolve) => requestAnimationFrame(resolve));
-    const { size, scale, events, files } = state;
-    Object.assign(state, { events: [], files: null, isDue: false });
+    const { size, scale, files } = state;
+    const events = takeEvents();
+    Object.assign(state, { files: null, isDue: state.events.length > 0 });
     if (files)
       viewer.openFiles(
         files.names,

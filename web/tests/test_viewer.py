@@ -10,8 +10,9 @@ from playwright.sync_api import expect
 
 # On a canvas of 900 x 500.
 RESTITUTION_FIELD = (752, 115)
-# Its middle, on one of 600 x 700 that is touched.
+# On one of 600 x 700 that is touched.
 RESTITUTION_SLIDER_BELOW = (353, 537)
+STEP_BUTTON_BELOW = (98, 484)
 
 # Its underside is 1 m above the ground.
 BALL = b"""
@@ -124,12 +125,14 @@ def test_a_finger_carries_a_body_and_its_cpu_twin_and_two_fingers_zoom(visit):
     assert area_of_ball() == pytest.approx(before / 4, rel=0.2)
 
 
-def test_a_tap_on_a_slider_of_an_upright_tablet_changes_the_bodies(visit):
+def test_taps_work_the_panels_of_an_upright_tablet(visit):
     visitor, _ = with_ball(visit, size=(600, 700), has_touch=True, is_mobile=True, device_scale_factor=2)
     visitor.page.touchscreen.tap(*visitor.on_page(*RESTITUTION_SLIDER_BELOW))
     visitor.catch_up()
     ball = tomllib.loads(visitor.save("s").decode())["body"][1]
     assert ball["restitution"] == pytest.approx(0.5, abs=0.1)
+    visitor.page.touchscreen.tap(*visitor.on_page(*STEP_BUTTON_BELOW))
+    visitor.until_described("at step 1:")
 
 
 @pytest.mark.parametrize("lesson", ["bounce", "stack", "plough", "ice"])
