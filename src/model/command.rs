@@ -244,6 +244,7 @@ pub enum Query {
     Rays(Vec<Ray>),
     Gauges(GaugeQuery),
     /// The bodies that lie in any of these, of which there must be one, and perhaps some that lie near.
+    #[cfg_attr(not(feature = "scene"), expect(dead_code))]
     Zones(Vec<Zone>),
     Dynamics,
     /// These three are for a batch. The first gives ranges of slots, each of whole worlds.
