@@ -82,4 +82,5 @@ def test_the_benchmark_checks_and_times_the_device(visit):
     expect(page.locator("#benchmark-status")).to_contain_text("copied")
     assert page.evaluate("navigator.clipboard.readText()") == report
     page.click("#close-benchmark")
+    expect(visitor.canvas).to_be_focused()
     visitor.catch_up()
